@@ -1,0 +1,78 @@
+// Runs bitprune and its peers in turn, checks their answers, and prints how many times as fast bitprune was.
+import { mkdtempSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { Command } from "commander";
+import { wholeFlag } from "../../src/cli/flags.js";
+import { messageOf } from "../../src/errors.js";
+import { type Contest, Venue } from "./contest.js";
+import { secondsPerJob } from "./race.js";
+
+interface Flags {
+  readonly peers?: string;
+  readonly data?: string;
+  readonly filter?: string;
+  readonly rounds: number;
+}
+
+const AREAS: readonly ((venue: Venue) => Contest[])[] = [];
+
+function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
+}
+
+/** Prints the contest's result, and returns the ratio to the fastest peer. */
+async function hold(contest: Contest, venue: Venue, rounds: number): Promise<number | undefined> {
+  const field = contest.prepare();
+  const peers = field?.peers.filter((peer) => peer !== undefined) ?? [];
+  if (!field || peers.length === 0) {
+    console.log(`${contest.name}: skipped, for want of its peers or data`);
+    return undefined;
+  }
+  const ours: number[] = [];
+  const rivals = peers.map((peer) => ({ peer, seconds: [] as number[] }));
+  for (let round = 0; round < rounds; round++) {
+    ours.push(await secondsPerJob(field.ours, venue.scratch));
+    for (const rival of rivals) rival.seconds.push(await secondsPerJob(rival.peer, venue.scratch));
+  }
+  console.log(`${contest.name}: ${median(ours).toFixed(3)} s`);
+  const ratios = rivals.flatMap(({ peer, seconds }) => {
+    const ratio = median(seconds.map((time, round) => time / (ours[round] ?? Number.NaN)));
+    console.log(`  ${ratio.toFixed(2).padStart(8)} times the speed of ${peer.name} (${median(seconds).toFixed(3)} s)`);
+    return peer.isAside ? [] : [ratio];
+  });
+  return ratios.length > 0 ? Math.min(...ratios) : undefined;
+}
+
+async function holdAll(venue: Venue, { filter = "", rounds }: Flags): Promise<void> {
+  console.log(`Node ${process.version} on ${cpus()[0]?.model}; medians of ${rounds} rounds`);
+  const series = new Map<string, number[]>();
+  for (const contest of AREAS.flatMap((contests) => contests(venue))) {
+    if (!new RegExp(filter).test(contest.name)) continue;
+    const ratio = await hold(contest, venue, rounds);
+    if (contest.series && ratio) series.set(contest.series, [...(series.get(contest.series) ?? []), ratio]);
+  }
+  for (const [name, ratios] of series) {
+    const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
+    const least = Math.min(...ratios);
+    console.log(`${name}: geometric mean ${mean.toFixed(2)} and least ${least.toFixed(2)}, over ${ratios.length}`);
+  }
+}
+
+const scratch = mkdtempSync(join(tmpdir(), "bitprune-peers-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+try {
+  const flags = new Command("bench:peers")
+    .option("--peers <folder>", "holds the peers' binaries, named as in docs/speed.md")
+    .option("--data <folder>", "holds the public data sets, laid out as in docs/speed.md")
+    .option("--filter <pattern>", "run only the contests whose names match")
+    .option("--rounds <k>", "how many times each program runs", wholeFlag("--rounds", 1), 3)
+    .parse()
+    .opts<Flags>();
+  await holdAll(new Venue(scratch, flags.peers, flags.data), flags);
+} catch (error) {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+}

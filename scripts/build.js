@@ -1,0 +1,103 @@
+// Builds each part of dist/ whose sources have changed. Staleness goes by content, since git does not keep file times.
+import { createHash } from "node:crypto";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { readJson, root, runOrExit } from "./project.js";
+
+const STAMPS = "dist/stamps.json";
+const TOOLCHAIN = ["package-lock.json", "scripts/build.js"];
+
+/** @typedef {{ name: string, sources: string[], outputs: string[], build: () => void | Promise<void> }} Target */
+
+/**
+ * @param {string} path a file or folder, from the project's root
+ * @returns {string[]}
+ */
+function filesIn(path) {
+  if (!existsSync(join(root, path))) return [];
+  if (!statSync(join(root, path)).isDirectory()) return [path];
+  return readdirSync(join(root, path))
+    .sort()
+    .flatMap((name) => filesIn(`${path}/${name}`));
+}
+
+/**
+ * Covers the names of the outputs too, so that a deleted one is built again.
+ * @param {Target} target
+ * @returns {string}
+ */
+function stampOf({ sources, outputs }) {
+  const hash = createHash("sha256").update(outputs.flatMap(filesIn).join());
+  for (const file of [...sources, ...TOOLCHAIN].flatMap(filesIn)) {
+    hash.update(file).update(readFileSync(join(root, file)));
+  }
+  return hash.digest("hex");
+}
+
+/**
+ * Embeds the kernel in a JavaScript module, so that bundlers and installers have no file to lose.
+ * @param {string} entry
+ * @param {string} output
+ * @returns {Promise<void>}
+ */
+async function compileKernel(entry, output) {
+  const asc = await import("assemblyscript/asc");
+  // Function names cost little and make profiles readable.
+  const { error } = await asc.main([entry, "--baseDir", root, "--outFile", "kernel.wasm", "--debug"], {
+    stderr: process.stderr,
+    writeFile(_name, binary) {
+      writeFileSync(join(root, output), `export default "${Buffer.from(binary).toString("base64")}";\n`);
+    },
+  });
+  if (error) {
+    console.error(`${entry}: ${error.message}`);
+    process.exit(1);
+  }
+}
+
+/** @returns {void} */
+function compileTypeScript() {
+  for (const folder of ["dist/src", "dist/bench"]) rmSync(join(root, folder), { recursive: true, force: true });
+  runOrExit(process.execPath, [join(root, "node_modules/typescript/bin/tsc")]);
+  chmodSync(join(root, "dist/src/cli/main.js"), 0o755);
+}
+
+/**
+ * Each assembly/SOLVER/ENGINE/index.ts is a kernel, which src/ imports as "#kernels/SOLVER-ENGINE".
+ * @returns {Target[]}
+ */
+function kernelTargets() {
+  return filesIn("assembly").flatMap((entry) => {
+    const [, solver, engine, file] = entry.split("/");
+    if (file !== "index.ts") return [];
+    const output = `dist/kernels/${solver}-${engine}.js`;
+    const common = filesIn(`assembly/${solver}`).filter((path) => path.split("/").length === 3);
+    return {
+      name: `the ${solver}-${engine} kernel`,
+      sources: ["asconfig.json", "assembly/shared", ...common, `assembly/${solver}/${engine}`],
+      outputs: [output],
+      build: () => compileKernel(entry, output),
+    };
+  });
+}
+
+/** @type {Target} */
+const typeScriptTarget = {
+  name: "TypeScript",
+  sources: ["tsconfig.json", "package.json", "src", "bench"],
+  outputs: ["dist/src", "dist/bench"],
+  build: compileTypeScript,
+};
+
+/** @type {Record<string, string>} */
+const stamps = readJson(STAMPS) ?? {};
+mkdirSync(join(root, "dist/kernels"), { recursive: true });
+for (const target of [...kernelTargets(), typeScriptTarget]) {
+  if (stamps[target.name] === stampOf(target)) continue;
+  console.error(`Building ${target.name}`);
+  // A build that fails half-way must not pass for the one before it.
+  writeFileSync(join(root, STAMPS), JSON.stringify({ ...stamps, [target.name]: undefined }));
+  await target.build();
+  stamps[target.name] = stampOf(target);
+  writeFileSync(join(root, STAMPS), JSON.stringify(stamps));
+}

@@ -1,0 +1,18 @@
+// Checks on what callers pass in. JavaScript callers have no type checker, so these trust nothing.
+import { BitpruneError, quote } from "./errors.js";
+
+export function wholeNumber(name: string, value: unknown, min: number, max: number = Number.MAX_SAFE_INTEGER): number {
+  if (typeof value === "number" && Number.isSafeInteger(value) && value >= min && value <= max) return value;
+  const range = max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`;
+  throw new BitpruneError("INVALID_ARGUMENT", `${name} must be a whole number ${range}, not ${quote(value)}`);
+}
+
+export function oneOf<Choice extends string>(name: string, value: unknown, choices: readonly Choice[]): Choice {
+  const choice = choices.find((candidate) => candidate === value);
+  if (choice !== undefined) return choice;
+  throw new BitpruneError("INVALID_ARGUMENT", `${name} must be one of ${choices.join(", ")}, not ${quote(value)}`);
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

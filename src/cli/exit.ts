@@ -1,0 +1,59 @@
+import { BitpruneError, type ErrorCode, messageOf } from "../errors.js";
+
+export const Exit = {
+  answered: 0,
+  answeredNo: 1,
+  badInput: 2,
+  stopped: 3,
+  surroundingsFailed: 4,
+  SIGINT: 130,
+  SIGTERM: 143,
+} as const;
+
+export type ExitCode = (typeof Exit)[keyof typeof Exit];
+
+const EXIT_FOR: Record<ErrorCode, ExitCode> = {
+  INVALID_ARGUMENT: Exit.badInput,
+  INVALID_INPUT: Exit.badInput,
+  LIMIT_EXCEEDED: Exit.badInput,
+  UNSUPPORTED: Exit.badInput,
+  ABORTED: Exit.stopped,
+  TIMEOUT: Exit.stopped,
+  WORKER_FAILED: Exit.surroundingsFailed,
+  OUT_OF_MEMORY: Exit.surroundingsFailed,
+  IO_FAILED: Exit.surroundingsFailed,
+};
+
+const MILDEST_FIRST: readonly ExitCode[] = [
+  Exit.answered,
+  Exit.answeredNo,
+  Exit.stopped,
+  Exit.badInput,
+  Exit.surroundingsFailed,
+  Exit.SIGTERM,
+  Exit.SIGINT,
+];
+
+/** How long a reader that has stalled may hold up a command that was stopped. */
+const STOPPED_FLUSH_MS = 150;
+
+export function worseExit(one: ExitCode, other: ExitCode): ExitCode {
+  return MILDEST_FIRST.indexOf(one) > MILDEST_FIRST.indexOf(other) ? one : other;
+}
+
+/** Prints an error, never with a stack trace, and gives its exit code. */
+export function reportFailure(error: unknown): ExitCode {
+  const isExpected = error instanceof BitpruneError;
+  process.stderr.write(`bitprune: ${isExpected ? "" : "unexpected failure: "}${messageOf(error)}\n`);
+  return isExpected ? EXIT_FOR[error.code] : Exit.surroundingsFailed;
+}
+
+/** Exits once the output is out, although standard input may be open or a worker still winding down. */
+export async function exitWith(code: ExitCode): Promise<never> {
+  const wasStopped = code === Exit.stopped || code === Exit.SIGINT || code === Exit.SIGTERM;
+  if (wasStopped) setTimeout(() => process.exit(code), STOPPED_FLUSH_MS);
+  for (const stream of [process.stdout, process.stderr]) {
+    if (stream.writableLength > 0) await new Promise((resolve) => stream.write("", resolve));
+  }
+  process.exit(code);
+}

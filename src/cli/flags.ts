@@ -1,0 +1,52 @@
+// Options that commands share, and readers for their values.
+import type { Command, Option } from "commander";
+import { wholeNumber } from "../arguments.js";
+import { BitpruneError, quote } from "../errors.js";
+import { commander } from "./commander.js";
+
+export interface CommonFlags {
+  readonly threads?: number;
+  /** In milliseconds. */
+  readonly timeout?: number;
+  readonly format: string;
+  readonly out?: string;
+}
+
+const MS_PER: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+export function parseWhole(name: string, text: string, min: number, max?: number): number {
+  return wholeNumber(name, /^[+-]?\d{1,16}$/.test(text) ? Number(text) : text, min, max);
+}
+
+/** A reader for the value of an option such as `--limit`. */
+export function wholeFlag(flag: string, min: number, max?: number): (text: string) => number {
+  return (text) => parseWhole(flag, text, min, max);
+}
+
+export function parseDuration(text: string): number {
+  const [, amount, unit = "s"] = /^(\d+\.?\d*|\.\d+)\s*(ms|s|m|h|d)?$/.exec(text) ?? [];
+  const milliseconds = Number(amount) * (MS_PER[unit] ?? Number.NaN);
+  if (milliseconds > 0) return milliseconds;
+  throw new BitpruneError(
+    "INVALID_ARGUMENT",
+    `--timeout must be a time such as 500ms, 90s, 5m or 2h, not ${quote(text)}`,
+  );
+}
+
+/** An option with fixed values, of which the first is the default. */
+export function choiceOption(flags: string, description: string, choices: readonly string[]): Option {
+  return new commander.Option(flags, description).choices(choices).default(choices[0]);
+}
+
+/** Adds the options of `CommonFlags` and the example. Every command has text and JSON; `formats` are its others. */
+export function addCommonFlags(command: Command, example: string, formats: readonly string[] = []): void {
+  command
+    .option("--threads <k>", "the most threads that search (default: one a core)", wholeFlag("--threads", 1))
+    .option("--timeout <time>", "stop after 500ms, 90s, 5m, 2h…, with exit code 3", parseDuration)
+    .addOption(choiceOption("--format <format>", "how to write results", ["text", "json", ...formats]))
+    .addOption(
+      new commander.Option("--json", "short for --format json").implies({ format: "json" }).conflicts("format"),
+    )
+    .option("-o, --out <file>", "write to a file, which appears only when it is complete")
+    .addHelpText("after", `\nExample:\n  ${example}`);
+}

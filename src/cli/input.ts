@@ -1,0 +1,85 @@
+import { closeSync, createReadStream, fstatSync, openSync, readSync, type Stats } from "node:fs";
+import { addAbortSignal, type Readable } from "node:stream";
+import { BitpruneError, messageOf } from "../errors.js";
+import { throwIfStopped } from "../run/options.js";
+
+const STDIN = 0;
+const CHUNK_BYTES = 1 << 20;
+
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  ENOTDIR: "there is no such file",
+  ENAMETOOLONG: "there is no such file",
+  EACCES: "there is no permission to read it",
+  EISDIR: "it is a folder, not a file",
+};
+
+/** A file or standard input. It is opened at once, so that a wrong name fails before any work is done. */
+export class Input {
+  /** For messages. */
+  readonly name: string;
+  readonly stats: Stats;
+  readonly #descriptor: number;
+  readonly #signal: AbortSignal;
+
+  constructor(path: string | undefined, signal: AbortSignal) {
+    const isStdin = path === undefined || path === "-";
+    this.name = isStdin ? "standard input" : path;
+    this.#signal = signal;
+    try {
+      this.#descriptor = isStdin ? STDIN : openSync(path, "r");
+      this.stats = fstatSync(this.#descriptor);
+    } catch (error) {
+      throw this.#unreadable(error);
+    }
+    if (this.stats.isDirectory()) throw this.#unreadable({ code: "EISDIR" });
+  }
+
+  /** In bytes as saved, if that is known. */
+  get size(): number | undefined {
+    return this.stats.isFile() ? this.stats.size : undefined;
+  }
+
+  /** The bytes as they arrive. Each chunk is the reader's to keep. */
+  async *bytes(): AsyncGenerator<Buffer> {
+    try {
+      yield* this.stats.isFile() ? this.#readFile() : addAbortSignal(this.#signal, this.#openStream());
+    } catch (error) {
+      throwIfStopped(this.#signal);
+      throw this.#unreadable(error);
+    }
+  }
+
+  /** Puts this input's name before an error about its content. */
+  locate(error: unknown): unknown {
+    const isAboutContent = error instanceof BitpruneError && ["INVALID_INPUT", "LIMIT_EXCEEDED"].includes(error.code);
+    return isAboutContent ? new BitpruneError(error.code, `${this.name}: ${error.message}`, { cause: error }) : error;
+  }
+
+  /** Reading a file never blocks for long, and a stream would only add copies and latency. */
+  async *#readFile(): AsyncGenerator<Buffer> {
+    try {
+      for (;;) {
+        const chunk = Buffer.allocUnsafeSlow(Math.min(CHUNK_BYTES, this.stats.size || CHUNK_BYTES));
+        const length = readSync(this.#descriptor, chunk);
+        if (length === 0) return;
+        yield chunk.subarray(0, length);
+        // Signals and the time limit need a turn of the event loop.
+        await new Promise(setImmediate);
+        throwIfStopped(this.#signal);
+      }
+    } finally {
+      if (this.#descriptor !== STDIN) closeSync(this.#descriptor);
+    }
+  }
+
+  #openStream(): Readable {
+    return this.#descriptor === STDIN ? process.stdin : createReadStream("", { fd: this.#descriptor });
+  }
+
+  #unreadable(cause: unknown): BitpruneError {
+    const reason = REASONS[(cause as NodeJS.ErrnoException).code ?? ""];
+    const message = `can't read ${this.name}: ${reason ?? messageOf(cause)}`;
+    return new BitpruneError(reason ? "INVALID_ARGUMENT" : "IO_FAILED", message, { cause });
+  }
+}

@@ -1,0 +1,63 @@
+import { createRequire } from "node:module";
+import type { Command } from "commander";
+import { commander } from "./commander.js";
+import { Exit, type ExitCode } from "./exit.js";
+
+/** What each file in commands/ exports. */
+interface CommandModule {
+  /** Declares the arguments, options and help. */
+  define(command: Command): void;
+  /** Does the work, once the command line has been parsed. */
+  run(command: Command): Promise<ExitCode>;
+}
+
+const GROUPS: Record<string, string> = {
+  queens: "count or list the solutions of N-Queens",
+  cover: "count or list exact covers",
+  sudoku: "solve, count, explain or generate Sudokus",
+  game: "search game trees and solve Connect Four",
+  bench: "run and compare regression benchmarks",
+};
+
+const COMMANDS: Record<string, () => Promise<CommandModule>> = {};
+
+/** Start-up time matters, so a command line that names its command loads no other. */
+function commandsNeeded(args: readonly string[]): [string, () => Promise<CommandModule>][] {
+  const all = Object.entries(COMMANDS);
+  const named = all.filter(([path]) => path === args[0] || path === `${args[0]} ${args[1]}`);
+  return named.length > 0 ? named : all;
+}
+
+function addCommand(program: Command, path: string): Command {
+  const [first = "", second] = path.split(" ");
+  if (second === undefined) return program.command(first);
+  const group = program.commands.find((command) => command.name() === first);
+  return (group ?? program.command(first).description(GROUPS[first] ?? "")).command(second);
+}
+
+export async function runProgram(args: readonly string[]): Promise<ExitCode> {
+  const { version }: { version: string } = createRequire(import.meta.url)("bitprune/package.json");
+  const program = new commander.Command("bitprune")
+    .description("Exhaustive search: N-Queens, exact cover, Sudoku and games.")
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "bitprune:")) })
+    .addHelpText("after", "\nExample:\n  bitprune queens count 17");
+  let exitCode: ExitCode = Exit.answered;
+  for (const [path, load] of commandsNeeded(args)) {
+    const { define, run } = await load();
+    const command = addCommand(program, path);
+    define(command);
+    command.action(async () => {
+      exitCode = await run(command);
+    });
+  }
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    if (!(error instanceof commander.CommanderError)) throw error;
+    return error.exitCode === 0 ? Exit.answered : Exit.badInput;
+  }
+}

@@ -1,0 +1,109 @@
+// What every command needs around its work: inputs, an output, progress, a time limit and signals.
+import { BitpruneError } from "../errors.js";
+import type { RunOptions } from "../run/options.js";
+import { Exit, type ExitCode, reportFailure, worseExit } from "./exit.js";
+import type { CommonFlags } from "./flags.js";
+import { Input } from "./input.js";
+import { FileOutput, type Output, StandardOutput } from "./output.js";
+import { ProgressBar } from "./progress-bar.js";
+
+/** The longest delay that `setTimeout` takes: 24 days, which a count may outlast. */
+const LONGEST_DELAY_MS = 2 ** 31 - 1;
+
+function after(milliseconds: number, action: () => void): void {
+  const next = milliseconds > LONGEST_DELAY_MS ? (): void => after(milliseconds - LONGEST_DELAY_MS, action) : action;
+  setTimeout(next, Math.min(milliseconds, LONGEST_DELAY_MS)).unref();
+}
+
+export class Session {
+  /** To pass to the library. */
+  readonly run: RunOptions & { readonly signal: AbortSignal };
+  readonly #flags: Partial<CommonFlags>;
+  readonly #stop: AbortController = new AbortController();
+  readonly #bar: ProgressBar = new ProgressBar();
+  readonly #inputs: Input[] = [];
+  #output: Output | undefined;
+  #exitCode: ExitCode = Exit.answered;
+
+  private constructor(flags: Partial<CommonFlags>) {
+    this.#flags = flags;
+    this.run = {
+      threads: flags.threads,
+      signal: this.#stop.signal,
+      onProgress: (progress) => this.#bar.update(progress),
+      onWarning: (message) => this.tell(`bitprune: warning: ${message}`),
+      placement: "owner",
+    };
+  }
+
+  /** Runs a command's work, and gives the exit code. */
+  static async around(flags: Partial<CommonFlags>, work: (session: Session) => Promise<void>): Promise<ExitCode> {
+    const session = new Session(flags);
+    session.#listenForStops();
+    try {
+      await work(session);
+      session.#bar.close();
+      session.output().commit();
+    } catch (error) {
+      session.#bar.close();
+      session.exitAtLeast(reportFailure(error));
+      const kept = session.#output?.abandon();
+      if (kept) session.tell(`The results so far are in ${kept}`);
+    }
+    return session.#exitCode;
+  }
+
+  /** Opens a file, or standard input for nothing or `-`. Open every input before the output. */
+  input(path: string | undefined): Input {
+    const input = new Input(path, this.#stop.signal);
+    // A bar would run over what a person is typing.
+    if (input.stats.isCharacterDevice()) this.#bar.close();
+    this.#inputs.push(input);
+    return input;
+  }
+
+  /** Opens the output at first use. Call it before a long search, so that a bad `--out` fails at once. */
+  output(): Output {
+    const { out } = this.#flags;
+    this.#output ??=
+      out === undefined || out === "-"
+        ? new StandardOutput(this.#stop.signal)
+        : new FileOutput(
+            out,
+            this.#inputs.map((input) => input.stats),
+          );
+    return this.#output;
+  }
+
+  /** Writes results. */
+  write(data: string | Uint8Array): Promise<void> {
+    const output = this.output();
+    if (output.isTerminal && data.length > 0) this.#bar.hide();
+    return output.write(data);
+  }
+
+  /** Writes a line for the person, on standard error. */
+  tell(line: string): void {
+    this.#bar.hide();
+    process.stderr.write(`${line}\n`);
+  }
+
+  /** Of all the codes given, the gravest is the command's. */
+  exitAtLeast(code: ExitCode): void {
+    this.#exitCode = worseExit(this.#exitCode, code);
+  }
+
+  #listenForStops(): void {
+    // With standard error closed there is nobody to tell, and the results still matter.
+    process.stderr.on("error", () => {});
+    for (const signal of ["SIGINT", "SIGTERM"] as const) {
+      process.on(signal, () => {
+        this.exitAtLeast(Exit[signal]);
+        this.#stop.abort(new BitpruneError("ABORTED", `stopped by ${signal === "SIGINT" ? "Ctrl-C" : signal}`));
+      });
+    }
+    const { timeout } = this.#flags;
+    if (timeout === undefined) return;
+    after(timeout, () => this.#stop.abort(new BitpruneError("TIMEOUT", "stopped by --timeout before the end")));
+  }
+}

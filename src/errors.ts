@@ -1,0 +1,48 @@
+/** Why a call failed. Codes are stable; messages may be reworded. */
+export type ErrorCode =
+  /** An argument or option is of the wrong type, out of range, or at odds with another. */
+  | "INVALID_ARGUMENT"
+  /** A problem, or the text that holds it, can't be read. */
+  | "INVALID_INPUT"
+  /** The input passes a documented limit. */
+  | "LIMIT_EXCEEDED"
+  /** The engine that was asked for can't take this problem. */
+  | "UNSUPPORTED"
+  /** The signal was aborted. Its reason is the error's `cause`. */
+  | "ABORTED"
+  /** The signal was aborted by a time limit, such as `AbortSignal.timeout`. */
+  | "TIMEOUT"
+  /** A piece of work failed on every worker that tried it. */
+  | "WORKER_FAILED"
+  /** The machine refused more memory. */
+  | "OUT_OF_MEMORY"
+  /** A file could not be read or written. */
+  | "IO_FAILED";
+
+/** Every error that bitprune throws on purpose. */
+export class BitpruneError extends Error {
+  override readonly name: string = "BitpruneError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+const QUOTED_LENGTH = 40;
+
+/** Shows a user's value in a message: on one line, cut short, and with no control characters. */
+export function quote(value: unknown): string {
+  if (typeof value === "string") {
+    return JSON.stringify(value.length > QUOTED_LENGTH ? `${value.slice(0, QUOTED_LENGTH)}…` : value);
+  }
+  if (typeof value === "function") return "a function";
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value !== "object" || value === null) return String(value);
+  return Array.isArray(value) ? "a list" : "an object";
+}

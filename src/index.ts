@@ -1,0 +1,2 @@
+export { BitpruneError, type ErrorCode } from "./errors.js";
+export type { Progress, RunOptions } from "./run/options.js";

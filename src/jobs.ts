@@ -1,0 +1,26 @@
+// Finds a kind of job by its name, and loads only the solver that it needs.
+import { BitpruneError, quote } from "./errors.js";
+import type { CountKind } from "./run/count-job.js";
+import type { AnyJobKind } from "./run/job.js";
+
+/** These names are stored in users' files: never remove one, or change what its units mean. */
+const COUNT_KINDS: Record<string, () => Promise<CountKind<unknown>>> = {};
+
+const STREAM_KINDS: Record<string, () => Promise<AnyJobKind>> = {};
+
+function load<Kind>(kinds: Record<string, () => Promise<Kind>>, name: string): Promise<Kind> {
+  const loader = Object.hasOwn(kinds, name) ? kinds[name] : undefined;
+  if (loader) return loader();
+  throw new BitpruneError(
+    "UNSUPPORTED",
+    `this release does not know jobs of the kind ${quote(name)}; upgrade bitprune`,
+  );
+}
+
+export async function loadCountKind(name: string): Promise<CountKind<unknown>> {
+  return load(COUNT_KINDS, name);
+}
+
+export async function loadKind(name: string): Promise<AnyJobKind> {
+  return load({ ...COUNT_KINDS, ...STREAM_KINDS }, name);
+}

@@ -1,0 +1,3 @@
+/** What every "#kernels/…" module exports: a WebAssembly binary in base64. */
+declare const binary: string;
+export default binary;
