@@ -1,0 +1,300 @@
+// Algorithm X on dancing links, with colours and multiplicities. It takes every problem: the search
+// keeps its own stack, and its memory is linear in the input. src/cover/engine.ts describes the exports.
+import { allocate } from "../../shared/arena";
+import { append, clearList, givenDecision, reserveExchange, Tally } from "../exchange";
+import * as problem from "../problem";
+import {
+  buildLists,
+  exclude,
+  headOf,
+  hiddenAt,
+  Item,
+  isAnyStarved,
+  isLive,
+  itemAt,
+  Node,
+  nodeAt,
+  optionOf,
+  root,
+  sweepAhead,
+  sweepFilled,
+  Tops,
+  unhideDownTo,
+  unuse,
+  use,
+} from "./lists";
+
+export { collectCovers, listAddress, listLength, nodes, openMarksAddress, work } from "../exchange";
+export { reserveProblem } from "../problem";
+
+const enum Kind {
+  /** The item has room for one option and a choice of several, so one sweep of it serves them all. */
+  Shared,
+  /** It has room for one option, and only that one is left. */
+  Forced,
+  /** Each option is excluded before it is taken, so that no set is found twice. The last branch may take none. */
+  OneByOne,
+}
+
+/** One item that is being branched on. */
+@unmanaged
+class Level {
+  item!: Item;
+  kind!: Kind;
+  branchesLeft!: i32;
+  /** The branch that was tried last. The item's own head stands for no option. */
+  node!: Node;
+  isTaken!: bool;
+  /** No item before this one in `elastic` can take another option. */
+  firstElastic!: i32;
+  trailAtOpening!: usize;
+  queueTailAtOpening!: usize;
+  trailBeforeBranch!: usize;
+  queueTailBeforeBranch!: usize;
+  queueHead!: usize;
+  /** The items of the taken option stand on `used` from here. */
+  usedBeforeBranch!: usize;
+}
+
+const LEVEL_BYTES: usize = offsetof<Level>();
+/** Keeps a descent through a vast problem linear in its size. */
+const MOST_ITEMS_SCANNED: i32 = 4096;
+const BRANCH_WORK: i32 = 30;
+
+/** The levels from `bottom` to `given` hold the decisions of the subproblem, and those up to `top` the search. */
+let bottom: Level = changetype<Level>(0);
+let given: Level = changetype<Level>(0);
+let top: Level = changetype<Level>(0);
+let used: usize = 0;
+let wholeQueue: usize = 0;
+/** The primary items whose bounds differ. */
+let elastic: usize = 0;
+let elasticCount: i32 = 0;
+let guessCount: f64 = 0;
+let guessLimit: f64 = Infinity;
+
+function above(level: Level): Level {
+  return changetype<Level>(changetype<usize>(level) + LEVEL_BYTES);
+}
+
+export function build(): void {
+  reserveExchange();
+  buildLists();
+  wholeQueue = Tops.queueHead;
+  used = allocate(u64(problem.entryCount) << 2);
+  elastic = problem.newInts(problem.primaryCount);
+  elasticCount = 0;
+  for (let item = 0; item < problem.primaryCount; item++) {
+    if (problem.lowerOf(item) < problem.upperOf(item)) problem.setInt(elastic, elasticCount++, item);
+  }
+  // Each level decides an option of its own, but for the two that stand for the root.
+  bottom = given = top = changetype<Level>(allocate(u64(problem.optionCount + 3) * LEVEL_BYTES));
+  guessCount = 0;
+  guessLimit = Infinity;
+}
+
+function open(item: Item, kind: Kind, branches: i32, firstElastic: i32): void {
+  const level = above(top);
+  top = level;
+  level.item = item;
+  level.kind = kind;
+  level.branchesLeft = branches;
+  level.node = headOf(item);
+  level.isTaken = false;
+  level.firstElastic = firstElastic;
+  level.trailAtOpening = Tops.trail;
+  level.queueTailAtOpening = Tops.queueTail;
+  level.queueHead = Tops.queueHead;
+  if (kind == Kind.OneByOne) return;
+  use(item);
+  if (kind == Kind.Shared) sweepAhead(item);
+}
+
+function close(level: Level): void {
+  unhideDownTo(level.trailAtOpening);
+  if (level.kind != Kind.OneByOne) unuse(level.item);
+  top = changetype<Level>(changetype<usize>(level) - LEVEL_BYTES);
+}
+
+/** The needy item with the fewest branches, or the root if there is none. */
+function neediestItem(): Item {
+  for (; Tops.queueHead < Tops.queueTail; Tops.queueHead += 4) {
+    const queued = load<Item>(Tops.queueHead);
+    if (queued.degree == 1) return queued;
+  }
+  const end = root();
+  let best = end;
+  let least = i32.MAX_VALUE;
+  let scanned = 0;
+  // Nothing is queued, so no item has fewer than two.
+  for (let item = end.next; item != end && least > 2 && scanned < MOST_ITEMS_SCANNED; item = item.next) {
+    const degree = item.degree;
+    best = select<Item>(item, best, degree < least);
+    least = min(least, degree);
+    scanned++;
+  }
+  Tally.work += 2 * scanned;
+  return best;
+}
+
+/** Opens a level on an item that needs nothing but may take more, if there is one. */
+function openElastic(): bool {
+  for (let index = top.firstElastic; index < elasticCount; index++) {
+    const item = itemAt(problem.intAt(elastic, index));
+    Tally.work += 2;
+    if (item.room == 0 || item.down == headOf(item)) continue;
+    let branches = 1;
+    for (let node = item.down; node != headOf(item); node = node.down) branches++;
+    Tally.work += 2 * branches;
+    open(item, Kind.OneByOne, branches, index);
+    return true;
+  }
+  return false;
+}
+
+/** Returns false if there is nothing left to branch on: the options taken are a cover. */
+function openNext(): bool {
+  const item = inline.always(neediestItem());
+  if (item == root()) return openElastic();
+  const kind = item.room > 1 ? Kind.OneByOne : item.degree == 1 ? Kind.Forced : Kind.Shared;
+  open(item, kind, item.degree, 0);
+  return true;
+}
+
+/** Returns false if the option starves an item. */
+function take(level: Level, node: Node): bool {
+  level.isTaken = true;
+  level.trailBeforeBranch = Tops.trail;
+  level.queueTailBeforeBranch = Tops.queueTail;
+  level.usedBeforeBranch = used;
+  if (node == headOf(level.item)) return true;
+  if (level.kind == Kind.OneByOne) useAndNote(level.item);
+  for (let other = node.right; other != node; other = other.right) {
+    const item = other.item;
+    inline.always(useAndNote(item));
+  }
+  if (isAnyStarved(level.queueTailAtOpening)) return false;
+  if (level.kind != Kind.Shared) return sweepFilled(node, node);
+  return node.right == node || sweepFilled(node.right, node);
+}
+
+function useAndNote(item: Item): void {
+  inline.always(use(item));
+  store<Item>(used, item);
+  used += 4;
+}
+
+function retract(level: Level): void {
+  if (!level.isTaken) return;
+  level.isTaken = false;
+  unhideDownTo(level.trailBeforeBranch);
+  const mark = level.usedBeforeBranch;
+  for (let place = used; place > mark; place -= 4) inline.always(unuse(load<Item>(place - 4)));
+  used = mark;
+  Tops.queueTail = level.queueTailBeforeBranch;
+  Tops.queueHead = level.queueHead;
+}
+
+function advance(level: Level): Node {
+  // An excluded node still points at the one that followed it.
+  const node = level.node.down;
+  level.node = node;
+  level.branchesLeft--;
+  if (level.kind == Kind.OneByOne && node != headOf(level.item)) exclude(node);
+  return node;
+}
+
+function applyDecision(decision: i32): bool {
+  const option = decision < 0 ? ~decision : decision;
+  if (!isLive(option)) return decision < 0;
+  const node = nodeAt(problem.firstEntry(option));
+  if (decision >= 0) open(node.item, Kind.OneByOne, 0, 0);
+  exclude(node);
+  if (decision < 0) return true;
+  top.node = node;
+  return take(top, node);
+}
+
+export function begin(decisionCount: i32): void {
+  while (top != bottom) {
+    retract(top);
+    Tops.queueTail = top.queueTailAtOpening;
+    close(top);
+  }
+  Tops.queueHead = wholeQueue;
+  open(root(), Kind.OneByOne, 0, 0);
+  let isAlive = true;
+  for (let index = 0; index < decisionCount && isAlive; index++) isAlive = applyDecision(givenDecision(index));
+  given = top;
+  open(root(), Kind.OneByOne, i32(isAlive && !isAnyStarved(wholeQueue)), 0);
+}
+
+export function branches(): i32 {
+  return top.branchesLeft;
+}
+
+export function skip(): i32 {
+  return optionOf(advance(top));
+}
+
+export function step(): bool {
+  const level = top;
+  Tally.nodes++;
+  Tally.work += BRANCH_WORK;
+  if (!inline.always(take(level, inline.always(advance(level))))) return false;
+  if (inline.always(openNext())) return true;
+  Tally.covers++;
+  return false;
+}
+
+export function run(budget: i32, stopsAtCover: bool): bool {
+  const workLimit = Tally.work + budget;
+  while (top != given) {
+    const level = top;
+    inline.always(retract(level));
+    if (level.branchesLeft == 0) {
+      inline.always(close(level));
+      continue;
+    }
+    if (Tally.work >= workLimit) return false;
+    if (level.branchesLeft > 1 && ++guessCount > guessLimit) return false;
+    if (!inline.always(step()) && stopsAtCover && Tally.covers != 0) return false;
+  }
+  return true;
+}
+
+export function writeCover(): void {
+  clearList();
+  for (let level = above(bottom); level != above(top); level = above(level)) {
+    if (level.node != headOf(level.item)) append(optionOf(level.node));
+  }
+}
+
+export function writePath(): void {
+  clearList();
+  for (let level = above(given); level != above(top); level = above(level)) {
+    const taken = level.isTaken ? level.node : headOf(level.item);
+    if (level.kind == Kind.OneByOne) {
+      const end = level.isTaken ? level.trailBeforeBranch : Tops.trail;
+      for (let place = level.trailAtOpening; place < end; place += 4) {
+        const node = hiddenAt(place);
+        if (node != taken) append(~optionOf(node));
+      }
+    } else {
+      for (let node = headOf(level.item); node != level.node; ) {
+        node = node.down;
+        if (node != taken) append(~optionOf(node));
+      }
+    }
+    if (taken != headOf(level.item)) append(optionOf(taken), level.branchesLeft > 0);
+  }
+}
+
+/** A guess is a branch that has an untried rival. `run` stops, unfinished, at the first one past the limit. */
+export function limitGuesses(limit: f64): void {
+  guessLimit = limit;
+}
+
+export function guesses(): f64 {
+  return guessCount;
+}

@@ -1,0 +1,72 @@
+// The slow, obvious twin of the engines, and random problems to compare them on.
+import fc from "fast-check";
+
+/** Every cover of a flat problem, by trying each option in and out. */
+export function referenceCovers({ primaryCount, itemCount, starts, items, colors, bounds }) {
+  const entriesOf = (option) =>
+    Array.from(items.subarray(starts[option], starts[option + 1]), (item, k) => ({
+      item,
+      color: colors?.[starts[option] + k] ?? 0,
+    }));
+  const uses = Array.from({ length: itemCount }, () => []);
+  const fits = ({ item, color }) =>
+    item < primaryCount
+      ? uses[item].length < (bounds?.upper[item] ?? 1)
+      : uses[item].every((other) => other !== 0 && other === color);
+  const covers = [];
+  function decide(option, chosen) {
+    if (option === starts.length - 1) {
+      const isCover = uses.slice(0, primaryCount).every((list, item) => list.length >= (bounds?.lower[item] ?? 1));
+      if (isCover) covers.push(chosen);
+      return;
+    }
+    decide(option + 1, chosen);
+    const entries = entriesOf(option);
+    if (!entries.some(({ item }) => item < primaryCount) || !entries.every(fits)) return;
+    for (const { item, color } of entries) uses[item].push(color);
+    decide(option + 1, [...chosen, option]);
+    for (const { item } of entries) uses[item].pop();
+  }
+  decide(0, []);
+  return covers;
+}
+
+/** `options` are lists of items, or of `[item, color]`; `bounds` is a list of `[lower, upper]`. */
+export function flatProblem(primaryCount, itemCount, options, bounds) {
+  const entries = options.flat().map((entry) => (Array.isArray(entry) ? entry : [entry, 0]));
+  const starts = [0];
+  for (const option of options) starts.push(starts.at(-1) + option.length);
+  return {
+    primaryCount,
+    itemCount,
+    starts: Int32Array.from(starts),
+    items: Int32Array.from(entries, ([item]) => item),
+    ...(entries.some(([, color]) => color) && { colors: Int32Array.from(entries, ([, color]) => color) }),
+    ...(bounds && {
+      bounds: {
+        lower: Int32Array.from(bounds, ([lower]) => lower),
+        upper: Int32Array.from(bounds, ([, upper]) => upper),
+      },
+    }),
+  };
+}
+
+/** Small problems with any mix of secondary items, colours and multiplicities. */
+export const smallProblems = fc
+  .record({ primaries: fc.nat(5), secondaries: fc.nat(3), colors: fc.nat(3), hasBounds: fc.boolean() })
+  .chain(({ primaries, secondaries, colors, hasBounds }) => {
+    const itemCount = Math.max(1, primaries + secondaries);
+    const entry = fc
+      .tuple(fc.nat(itemCount - 1), fc.nat(colors))
+      .map(([item, color]) => [item, item < primaries ? 0 : color]);
+    const option = fc.uniqueArray(entry, { selector: ([item]) => item, maxLength: Math.min(3, itemCount) });
+    const bound = fc.tuple(fc.nat(2), fc.nat(2)).map(([lower, more]) => [lower, Math.max(1, lower + more)]);
+    return fc
+      .tuple(
+        fc.array(option, { maxLength: hasBounds ? 13 : 22, size: "max" }),
+        fc.array(bound, { minLength: primaries, maxLength: primaries }),
+      )
+      .map(([options, bounds]) => flatProblem(primaries, itemCount, options, hasBounds ? bounds : undefined));
+  });
+
+export const inOrder = (covers) => covers.map((cover) => [...cover].sort((a, b) => a - b).join()).sort();

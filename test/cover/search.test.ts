@@ -1,0 +1,44 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { CoverSearch } from "../../src/cover/search.js";
+import { flatProblem, inOrder, referenceCovers, smallProblems } from "./reference.js";
+
+const pairs = (items) =>
+  flatProblem(
+    items,
+    items,
+    Array.from({ length: 2 * items }, (_, k) => [k >> 1]),
+  );
+
+test("one kernel finds the covers of one problem after another", () => {
+  const search = new CoverSearch();
+  fc.assert(
+    fc.property(smallProblems, (problem) => {
+      const found = [];
+      const { count, first } = search.search(problem, { limit: 1e9, onCover: (cover) => found.push(cover.slice()) });
+      expect(inOrder(found)).toEqual(inOrder(referenceCovers(problem)));
+      expect([count, first]).toEqual([found.length, found[0]]);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test("forced moves are not guesses", () => {
+  const result = new CoverSearch().search(flatProblem(3, 3, [[0, 1], [1, 2], [2]]), { limit: 2, maxGuesses: 0 });
+  expect(result).toMatchObject({ count: 1, guesses: 0, isOutOfGuesses: false });
+});
+
+test("stops at the limit of covers or of guesses", () => {
+  const search = new CoverSearch();
+  expect(search.search(pairs(3), { limit: 5 })).toMatchObject({ count: 5, isOutOfGuesses: false });
+  expect(search.search(pairs(3), { limit: 9, maxGuesses: 7 })).toMatchObject({ count: 8, isOutOfGuesses: false });
+  expect(search.search(pairs(3), { limit: 9, maxGuesses: 6 })).toMatchObject({ count: 6, isOutOfGuesses: true });
+});
+
+test("polls, and works again after the poll has thrown", () => {
+  const search = new CoverSearch(() => {
+    throw new Error("stop");
+  });
+  expect(() => search.search(pairs(60), { limit: Number.POSITIVE_INFINITY })).toThrow("stop");
+  expect(search.search(pairs(2), { limit: 9 }).count).toBe(4);
+});
