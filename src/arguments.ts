@@ -16,3 +16,13 @@ export function oneOf<Choice extends string>(name: string, value: unknown, choic
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
+
+/** An array or a typed array. */
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
+}
+
+export function requireOptions(options: unknown): void {
+  if (!isRecord(options))
+    throw new BitpruneError("INVALID_ARGUMENT", `options must be an object, not ${quote(options)}`);
+}
