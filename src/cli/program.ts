@@ -19,7 +19,9 @@ const GROUPS: Record<string, string> = {
   bench: "run and compare regression benchmarks",
 };
 
-const COMMANDS: Record<string, () => Promise<CommandModule>> = {};
+const COMMANDS: Record<string, () => Promise<CommandModule>> = {
+  "game tree": () => import("./commands/game-tree.js"),
+};
 
 /** Start-up time matters, so a command line that names its command loads no other. */
 function commandsNeeded(args: readonly string[]): [string, () => Promise<CommandModule>][] {

@@ -1,0 +1,39 @@
+import { quote } from "../../errors.js";
+
+const MAX_SCORE = 2 ** 53;
+
+/** Word processors turn a minus sign into an en dash. */
+const MINUS_SIGNS = /[\u2212\u2013]/g;
+const DECIMAL = /^[+-]?(\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+
+export function isScore(value: unknown): value is number {
+  return typeof value === "number" && Math.abs(value) <= MAX_SCORE;
+}
+
+/** The number that a token spells, if it is a score. */
+export function parseScore(token: string): number | undefined {
+  const text = token.replace(MINUS_SIGNS, "-");
+  const digits = DECIMAL.exec(text)?.[1];
+  const score = Number(text);
+  if (digits === undefined || !isScore(score)) return undefined;
+  // 2^53 + 1 rounds to 2^53, so there the digits decide.
+  const isPastLimit = Math.abs(score) === MAX_SCORE && digits.replace(".", "").replace(/^0+|0+$/g, "") > `${MAX_SCORE}`;
+  return isPastLimit ? undefined : score;
+}
+
+function tooLarge(shown: string): string {
+  return `${shown} is too large; a score must be finite and within ±2^53, where whole numbers are exact`;
+}
+
+export function whyValueIsNoScore(value: unknown): string {
+  return typeof value === "number" && !Number.isNaN(value) ? tooLarge(`${value}`) : `${quote(value)} is not a number`;
+}
+
+export function whyTokenIsNoScore(token: string): string {
+  const text = token.replace(MINUS_SIGNS, "-");
+  if (DECIMAL.test(text) || /^[+-]?(inf|infinity|∞)$/i.test(text)) return tooLarge(quote(token));
+  const advice = /[,;[\]]/.test(text)
+    ? "; after a depth, put only white space between leaves, and use a decimal point"
+    : "";
+  return `${quote(token)} is not a number${advice}`;
+}
