@@ -38,15 +38,20 @@ export function choiceOption(flags: string, description: string, choices: readon
   return new commander.Option(flags, description).choices(choices).default(choices[0]);
 }
 
+/** Commander's own `conflicts` would also count the format that `--json` implies. */
+function refuseTwoFormats(command: Command): void {
+  const { json, format } = command.opts();
+  if (json && format !== "json") command.error(`error: --json can't be used with --format ${format}`);
+}
+
 /** Adds the options of `CommonFlags` and the example. Every command has text and JSON; `formats` are its others. */
 export function addCommonFlags(command: Command, example: string, formats: readonly string[] = []): void {
   command
     .option("--threads <k>", "the most threads that search (default: one a core)", wholeFlag("--threads", 1))
     .option("--timeout <time>", "stop after 500ms, 90s, 5m, 2h…, with exit code 3", parseDuration)
     .addOption(choiceOption("--format <format>", "how to write results", ["text", "json", ...formats]))
-    .addOption(
-      new commander.Option("--json", "short for --format json").implies({ format: "json" }).conflicts("format"),
-    )
+    .addOption(new commander.Option("--json", "short for --format json").implies({ format: "json" }))
+    .hook("preAction", refuseTwoFormats)
     .option("-o, --out <file>", "write to a file, which appears only when it is complete")
     .addHelpText("after", `\nExample:\n  ${example}`);
 }
