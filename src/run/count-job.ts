@@ -30,10 +30,14 @@ export interface Split<Spec> {
   /** Validates a spec that came from a file or a queue. */
   parse(data: unknown): Spec;
   plan(spec: Spec): CountPlan;
-  openUnits(spec: Spec, poll: Poll): (unit: number) => bigint;
+  /**
+   * A counter that can go on where it left off may return nothing once `performance.now()` passes
+   * `pauseAt`. The calling thread then gets its turn, and asks for the same unit again.
+   */
+  openUnits(spec: Spec, poll: Poll): (unit: number, pauseAt?: number) => bigint | undefined;
 }
 
-/** Its task is a range, and its result is the start of that range: one unit at least. */
+/** Its task is a range, and its result is the start of that range: one unit at least, unless it may pause. */
 export interface CountKind<Spec> extends Split<Spec>, JobKind<Spec, UnitRange, Tally> {}
 
 export interface CountJob<Spec = unknown> {
@@ -46,11 +50,14 @@ export function countKind<Spec>(split: Split<Spec>): CountKind<Spec> {
     ...split,
     open(spec, poll) {
       const countUnit = split.openUnits(spec, poll);
-      return ({ start, end }, deadline) => {
+      return ({ start, end }, deadline, mayPause) => {
         let unit = start;
         let sum = 0n;
-        do sum += countUnit(unit++);
-        while (unit < end && performance.now() < deadline);
+        do {
+          const value = countUnit(unit, mayPause ? deadline : undefined);
+          if (value === undefined) break;
+          sum += value;
+        } while (++unit < end && performance.now() < deadline);
         return { start, end: unit, sum };
       };
     },

@@ -41,9 +41,9 @@ export async function countRanges(
     try {
       const tally = await executor.perform(range);
       if (tally.end < range.end) pending.unshift({ start: tally.end, end: range.end });
-      unitsPerTask = tally.end < range.end ? 2 * sizeOf(tally) : Math.max(unitsPerTask, 4 * sizeOf(tally));
+      unitsPerTask = tally.end < range.end ? 2 * sizeOf(tally) || 1 : Math.max(unitsPerTask, 4 * sizeOf(tally));
       unitsLeft -= sizeOf(tally);
-      if (failures.length === 0 && !options.signal?.aborted) onTally(tally);
+      if (sizeOf(tally) > 0 && failures.length === 0 && !options.signal?.aborted) onTally(tally);
     } catch (error) {
       failures.push(error);
     }

@@ -104,7 +104,7 @@ export class Executor<Task, Result> {
       this.#runner ??= this.#job.kind.open(this.#job.spec, this.#poll);
       const start = performance.now();
       this.#abandonAt = start + this.#budget.task;
-      const result = this.#runner(task, start + SLICE_MS);
+      const result = this.#runner(task, start + SLICE_MS, true);
       this.#spentMs += performance.now() - start;
       return result;
     } catch (error) {

@@ -4,8 +4,9 @@ export type Poll = () => void;
 /**
  * Does one task. A task that can be left part-way should return soon after `performance.now()`
  * passes `deadline`, with what it has. One that can't may ignore it, but must poll.
+ * `mayPause` says that the rest of the task will come back to this runner, so it may keep work that is half done.
  */
-export type Runner<Task, Result> = (task: Task, deadline: number) => Result;
+export type Runner<Task, Result> = (task: Task, deadline: number, mayPause?: boolean) => Result;
 
 /** How to do one kind of work, on any thread. Specs, tasks and results must survive a structured clone. */
 export interface JobKind<Spec, Task, Result> {
