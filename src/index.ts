@@ -1,3 +1,9 @@
+export { countCovers } from "./cover/count.js";
+export type { CoverEngine } from "./cover/engines.js";
+export { listCovers } from "./cover/list.js";
+export type { CoverOptions } from "./cover/options.js";
+export type { BoundedItem, ColoredItem, CoverName, CoverProblem } from "./cover/problem.js";
+export { type CoverForm, type ParseCoverOptions, parseCover } from "./cover/read.js";
 export { BitpruneError, type ErrorCode } from "./errors.js";
 export type { Player } from "./game/player.js";
 export { type CheckOptions, checkGame, type GameCheck, type GameMistake } from "./game/search/check.js";

@@ -4,9 +4,13 @@ import type { CountKind } from "./run/count-job.js";
 import type { AnyJobKind } from "./run/job.js";
 
 /** These names are stored in users' files: never remove one, or change what its units mean. */
-const COUNT_KINDS: Record<string, () => Promise<CountKind<unknown>>> = {};
+const COUNT_KINDS: Record<string, () => Promise<CountKind<unknown>>> = {
+  "cover/1": async () => (await import("./cover/count-kind.js")).coverCount,
+};
 
-const STREAM_KINDS: Record<string, () => Promise<AnyJobKind>> = {};
+const STREAM_KINDS: Record<string, () => Promise<AnyJobKind>> = {
+  "cover-list": async () => (await import("./cover/list-kind.js")).coverList,
+};
 
 function load<Kind>(kinds: Record<string, () => Promise<Kind>>, name: string): Promise<Kind> {
   const loader = Object.hasOwn(kinds, name) ? kinds[name] : undefined;

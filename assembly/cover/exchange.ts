@@ -16,9 +16,9 @@ let list: usize = 0;
 let length: i32 = 0;
 let openMarks: usize = 0;
 
-/** No path decides an option twice, so one place for each is enough. */
+/** An option is excluded at most once, and forced at most once. */
 export function reserveExchange(): void {
-  list = allocate(u64(optionCount) << 2);
+  list = allocate(u64(2 * optionCount) << 2);
   openMarks = allocate(u64(optionCount));
   Tally.covers = 0;
   Tally.nodes = 0;

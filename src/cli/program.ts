@@ -20,6 +20,8 @@ const GROUPS: Record<string, string> = {
 };
 
 const COMMANDS: Record<string, () => Promise<CommandModule>> = {
+  "cover count": () => import("./commands/cover-count.js"),
+  "cover list": () => import("./commands/cover-list.js"),
   "game tree": () => import("./commands/game-tree.js"),
 };
 

@@ -1,8 +1,8 @@
 // The one way in which every exact-cover kernel is driven. A search is a stack of levels, each with
 // some untried branches. It runs in slices, so the caller decides when to poll, yield or give up.
-import type { Poll } from "../run/job.js";
 import type { Kernel } from "../wasm/kernel.js";
 import { type Decisions, type FlatProblem, optionCountOf } from "./flat.js";
+import type { Steps } from "./steps.js";
 
 /** A kernel's booleans are 0 and 1. */
 export type Flag = 0 | 1;
@@ -13,8 +13,8 @@ export interface EngineExports {
   begin(decisionCount: number): void;
   /** The untried branches of the deepest level. */
   branches(): number;
-  /** Passes over a branch that is not the level's last, and returns its option. Later branches lack that option. */
-  skip(): number;
+  /** Passes over some branches. Returns the option of the last of them, or -1 if that branch takes none. */
+  skip(count: number): number;
   /** Tries the next branch, and returns whether that opened a deeper level. If not, only `run` may follow. */
   step(): Flag;
   /** Searches until the budget of work is spent, or a cover is found if it is to stop there. Returns 1 at the end. */
@@ -69,14 +69,15 @@ export class Engine<Exports extends EngineExports = EngineExports> {
     return BigInt(this.kernel.collectCovers());
   }
 
-  count(decisions: Decisions, poll: Poll): bigint {
+  /** Counts the covers, a slice at each step. */
+  *count(decisions: Decisions): Steps<bigint> {
     this.begin(decisions);
     let covers = 0n;
     for (;;) {
       const isDone = this.kernel.run(SLICE_WORK, 0);
       covers += this.collect();
       if (isDone) return covers;
-      poll();
+      yield;
     }
   }
 

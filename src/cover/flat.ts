@@ -22,6 +22,37 @@ export function optionCountOf(problem: FlatProblem): number {
 
 /**
  * Narrows a problem to the covers that have some options and lack others: `k` forces option k, and
- * `~k` excludes it. No option is decided twice.
+ * `~k` excludes it. No decision is there twice, and an option that has both has its exclusion first.
  */
 export type Decisions = ArrayLike<number>;
+
+/** The options of each item, in ascending order. */
+export class Columns {
+  readonly #starts: Int32Array;
+  readonly #options: Int32Array;
+
+  constructor({ itemCount, starts, items }: FlatProblem) {
+    const ends = new Int32Array(itemCount + 1);
+    for (let entry = 0; entry < items.length; entry++) (ends[items[entry] as number] as number)++;
+    for (let item = 1; item <= itemCount; item++) (ends[item] as number) += ends[item - 1] as number;
+    this.#options = new Int32Array(items.length);
+    // Filling each column from its end leaves `ends` holding the starts.
+    for (let entry = items.length - 1, option = starts.length - 2; entry >= 0; entry--) {
+      while ((starts[option] as number) > entry) option--;
+      this.#options[--(ends[items[entry] as number] as number)] = option;
+    }
+    this.#starts = ends;
+  }
+
+  optionsOf(item: number): Int32Array {
+    return this.#options.subarray(this.#starts[item], this.#starts[item + 1]);
+  }
+}
+
+export function itemsOf({ starts, items }: FlatProblem, option: number): Int32Array {
+  return items.subarray(starts[option], starts[option + 1]);
+}
+
+export function isCoveredOnce({ primaryCount, bounds }: FlatProblem, item: number): boolean {
+  return item < primaryCount && (!bounds || (bounds.lower[item] === 1 && bounds.upper[item] === 1));
+}

@@ -1,5 +1,6 @@
 // The slow, obvious twin of the engines, and random problems to compare them on.
 import fc from "fast-check";
+import { Random } from "../../src/random.js";
 
 /** Every cover of a flat problem, by trying each option in and out. */
 export function referenceCovers({ primaryCount, itemCount, starts, items, colors, bounds }) {
@@ -70,3 +71,67 @@ export const smallProblems = fc
   });
 
 export const inOrder = (covers) => covers.map((cover) => [...cover].sort((a, b) => a - b).join()).sort();
+
+/** Problems of up to some hundreds of options, too many for `referenceCovers`, with few covers or none. */
+export function mediumProblem(seed) {
+  const random = new Random(seed);
+  const primaries = 6 + random.below(random.pick([8, 20]));
+  const itemCount = primaries + random.pick([0, 4, 12, 80]);
+  const colors = random.pick([0, 0, 2, 4]);
+  const isMultiple = primaries < 12 && random.below(2) === 0;
+  const everyItem = Array.from({ length: itemCount }, (_, item) => item);
+  const options = Array.from({ length: 30 + random.below(isMultiple ? 60 : 260) }, () => [
+    ...random.shuffled(everyItem.slice(0, primaries)).slice(0, (primaries >> 2) + 1 + random.below(3)),
+    ...random
+      .shuffled(everyItem.slice(primaries))
+      .slice(0, random.below(4))
+      .map((item) => [item, random.below(colors + 1)]),
+  ]);
+  const bounds = everyItem.slice(0, primaries).map(() =>
+    random.pick([
+      [1, 1],
+      [1, 1],
+      [1, 1],
+      [2, 2],
+      [0, 1],
+      [1, 2],
+      [0, 3],
+      [2, 3],
+    ]),
+  );
+  return flatProblem(primaries, itemCount, options, isMultiple ? bounds : undefined);
+}
+
+/** The covers of a medium problem, by plain recursion on the first item that can take an option. */
+export function recursiveCovers({ primaryCount, itemCount, starts, items, colors, bounds }) {
+  const entriesOf = Array.from({ length: starts.length - 1 }, (_, option) =>
+    Array.from(items.subarray(starts[option], starts[option + 1]), (item, k) => [
+      item,
+      colors?.[starts[option] + k] ?? 0,
+    ]),
+  );
+  const uses = Array.from({ length: itemCount }, () => []);
+  const fits = ([item, color]) =>
+    item < primaryCount
+      ? uses[item].length < (bounds?.upper[item] ?? 1)
+      : uses[item].every((other) => other && other === color);
+  const covers = [];
+  function fill(item, live, chosen) {
+    if (item === primaryCount) return void covers.push(chosen);
+    const has = (option) => entriesOf[option].some(([other]) => other === item);
+    const others = live.filter((option) => !has(option));
+    if (uses[item].length >= (bounds?.lower[item] ?? 1)) fill(item + 1, others, chosen);
+    const own = live.filter(has);
+    own.forEach((option, k) => {
+      for (const [other, color] of entriesOf[option]) uses[other].push(color);
+      fill(
+        item,
+        [...own.slice(k + 1), ...others].filter((next) => entriesOf[next].every(fits)),
+        [...chosen, option],
+      );
+      for (const [other] of entriesOf[option]) uses[other].pop();
+    });
+  }
+  fill(0, [...entriesOf.keys()], []);
+  return covers;
+}

@@ -233,8 +233,9 @@ export function branches(): i32 {
   return top.branchesLeft;
 }
 
-export function skip(): i32 {
-  return optionOf(advance(top));
+export function skip(count: i32): i32 {
+  for (let skipped = 0; skipped < count; skipped++) advance(top);
+  return top.node == headOf(top.item) ? -1 : optionOf(top.node);
 }
 
 export function step(): bool {

@@ -1,0 +1,43 @@
+import { runCount } from "../run/count.js";
+import type { CountJob } from "../run/count-job.js";
+import { chooseEngine } from "./choose.js";
+import { coverCount, plannersWorkbenches } from "./count-kind.js";
+import type { CoverEngine } from "./engines.js";
+import type { FlatProblem } from "./flat.js";
+import { acceptProblem, type CoverOptions } from "./options.js";
+import type { CoverProblem } from "./problem.js";
+import { type CoverSpec, packProblem } from "./spec.js";
+import { Splitter } from "./split.js";
+import { finishInTurns, finishNow, type Steps } from "./steps.js";
+import { type SplitNode, Subproblems } from "./units.js";
+
+const MOST_UNITS = 8192;
+
+function* planCount(problem: FlatProblem, wanted: CoverEngine): Steps<CountJob<CoverSpec>> {
+  const { engine, hint, estimate, mostUnits = MOST_UNITS } = yield* chooseEngine(problem, wanted, "count");
+  const subproblems = new Subproblems(problem);
+  const splitter = new Splitter(engine, subproblems, estimate, mostUnits);
+  const split: SplitNode[] = [];
+  for (let visit = yield* splitter.next(); visit; visit = yield* splitter.next()) split.push(visit.node);
+  const spec: CoverSpec = { problem: packProblem(problem), split, hint };
+  plannersWorkbenches.set(spec, { engine, subproblems });
+  return { kind: coverCount, spec };
+}
+
+/** Chooses the engine and the split. The same problem and engine always give the same job. */
+export function coverCountJob(problem: FlatProblem, options: CoverOptions): Promise<CountJob<CoverSpec>> {
+  return finishInTurns(planCount(problem, options.engine ?? "auto"), options.signal);
+}
+
+/** Counts the exact covers of a problem. */
+export async function countCovers(problem: CoverProblem, options: CoverOptions = {}): Promise<bigint> {
+  return runCount(await coverCountJob(await acceptProblem(problem, options), options), options);
+}
+
+/** A whole count on this thread, unsplit. `nodes` is the same on every run and machine, and leaves out the trials. */
+export function measureCount(problem: FlatProblem, wanted: CoverEngine): { count: bigint; nodes: number } {
+  const { engine } = finishNow(chooseEngine(problem, wanted, "count"));
+  const before = engine.kernel.nodes();
+  const count = finishNow(engine.count([]));
+  return { count, nodes: engine.kernel.nodes() - before };
+}

@@ -1,0 +1,97 @@
+// Decides which row of a matrix is its header, and how many of each row's last fields are its bits.
+import { isBit, isMostly, type Row } from "./matrix-rows.js";
+
+export interface Layout {
+  readonly body: readonly Row[];
+  /** Its fields are the names of the columns of bits, and no more. */
+  readonly header: Row | undefined;
+  readonly width: number;
+  readonly hasLabels: boolean;
+}
+
+const MOST_TITLE_ROWS = 10;
+
+const isFilled = (field: string): boolean => field !== "";
+const isNumber = (field: string): boolean => /^\d+$/.test(field);
+
+/** Numbered rows start with 0 or 1, which look like bits. A slip among true bits must not pass for labels. */
+function isLabelColumn(rows: readonly Row[], fromRight: number): boolean {
+  const cells = rows.flatMap(({ fields }) => fields.at(-fromRight) ?? []);
+  const words = cells.filter((cell) => !isBit(cell));
+  if (words.length === 0) return false;
+  return 2 * words.length >= cells.length || (words.every(isNumber) && new Set(cells).size === cells.length);
+}
+
+/** How many columns, from the right, hold bits in most rows. */
+function countBitColumns(rows: readonly Row[]): number {
+  const reaches = (columns: number): boolean => isMostly(rows, ({ fields }) => fields.length >= columns);
+  const isClean = (column: number): boolean => rows.every(({ fields }) => isBit(fields.at(-column) ?? ""));
+  let width = 0;
+  while (reaches(width + 1) && (isClean(width + 1) || !isLabelColumn(rows, width + 1))) width++;
+  return width;
+}
+
+/** A row of words, or of column numbers. A row of bits with a slip in it is neither. */
+function isHeading({ fields }: Row, below: readonly Row[]): boolean {
+  const names = fields.slice(1).filter(isFilled);
+  if (names.length === 0) return fields.length === 1 && !isBit(fields[0]);
+  // A data frame of two columns: only the empty corner tells it from bits.
+  if (fields.join() === ",0,1") return below.every((row) => row.fields.every(isFilled));
+  if (!isBit(names.at(-1)) && names.every(isNumber)) return new Set(names).size === names.length;
+  if (names.every(isBit)) return false;
+  if (isBit(names.at(-1)) && !names.every(isNumber)) return false;
+  return new Set(names.filter(isBit)).size === names.filter(isBit).length && !isMostly(names, isBit);
+}
+
+/** Titles may stand above a header. In a table they may stand above bare bits too, which have no labels. */
+function countHeadRows(rows: readonly Row[], isTable: boolean): { titles: number; hasHeader: boolean } {
+  const isTitle = ({ fields }: Row): boolean => !isBit(fields[0]) && (!isTable || !fields.slice(1).some(isFilled));
+  let titles = 0;
+  let headerAt: number | undefined;
+  for (const [index, row] of rows.slice(0, Math.min(MOST_TITLE_ROWS, rows.length - 1)).entries()) {
+    const isHeader = isHeading(row, rows.slice(index + 1));
+    if (isHeader) headerAt = index;
+    if (!isTitle(row) || (!isTable && !isHeader) || row.fields.slice(1).some((field) => /^[01]$/.test(field))) break;
+    titles++;
+  }
+  const header = rows[headerAt ?? -1];
+  const isLoneCell = isTable && header?.fields.length === 1;
+  if (headerAt !== undefined && !isLoneCell) return { titles: headerAt, hasHeader: true };
+  const isBare = rows.slice(titles).every(({ fields }) => isBit(fields[0]));
+  return { titles: isBare ? titles : (headerAt ?? -1) + 1, hasHeader: false };
+}
+
+/** Spreadsheets pad a table with columns that have no name and no content. */
+function trimMargins(rows: readonly Row[], header: Row | undefined): void {
+  let first = Number.POSITIVE_INFINITY;
+  let end = 0;
+  for (const { fields } of rows) {
+    first = Math.min(first, fields.findIndex(isFilled));
+    end = Math.max(end, fields.findLastIndex(isFilled) + 1);
+  }
+  // Under a header that lacks its corner, an empty last column has a name after all.
+  const body = header ? rows.slice(1) : rows;
+  const lacksCorner = isMostly(body, ({ fields }) => fields.length === end + 1 && !isBit(fields[0]));
+  if (header?.fields.length === end && lacksCorner && !body.some(({ fields }) => fields.includes("0"))) end++;
+  for (const row of rows) if (first > 0 || row.fields.length > end) row.fields = row.fields.slice(first, end);
+}
+
+function columnNames(header: Row, body: readonly Row[], isRunTogether: boolean): string[] {
+  const names = header.fields.slice(0, header.fields.findLastIndex(isFilled) + 1);
+  const letters = [...(names.at(-1) ?? "")];
+  if (isRunTogether && names.length <= 2 && letters.length === countBitColumns(body)) return letters;
+  const hasCorner = names[0] === "" || (names.length > 1 && isLabelColumn(body, names.length));
+  return hasCorner ? header.fields.slice(1) : names;
+}
+
+export function findLayout(allRows: readonly Row[], isTable: boolean, isRunTogether: boolean): Layout {
+  const { titles, hasHeader } = countHeadRows(allRows, isTable);
+  const rows = allRows.slice(titles);
+  const heading = hasHeader ? rows[0] : undefined;
+  if (isTable) trimMargins(rows, heading);
+  const body = hasHeader ? rows.slice(1) : rows;
+  const header = heading && { line: heading.line, fields: columnNames(heading, body, isRunTogether) };
+  const width = header?.fields.length ?? Math.max(1, countBitColumns(body));
+  const hasLabels = isMostly(body, ({ fields }) => fields.length > width);
+  return { body, header, width, hasLabels };
+}

@@ -1,0 +1,60 @@
+// A 0/1 matrix: rows are options and columns are items, with or without a header and row labels.
+import { BitpruneError, quote } from "../errors.js";
+import { ProblemBuilder } from "./builder.js";
+import { findLayout, type Layout } from "./matrix-layout.js";
+import { bitOf, isBit, type Row, readRows } from "./matrix-rows.js";
+import type { NamedProblem } from "./problem.js";
+import type { Steps } from "./steps.js";
+
+function failAsRagged(builder: ProblemBuilder, { header, width }: Layout, { fields }: Row): never {
+  const bits = fields.length - 1 - fields.findLastIndex((field) => !isBit(field));
+  const rule = header ? `the header on line ${header.line} names ${width} columns` : `the others have ${width}`;
+  builder.fail(`this row has ${bits} of the 0s and 1s, but ${rule}`);
+}
+
+function addRow(builder: ProblemBuilder, layout: Layout, row: Row): void {
+  const { header, width, hasLabels } = layout;
+  const first = row.fields.length - width;
+  if (hasLabels ? first < 1 : first !== 0) failAsRagged(builder, layout, row);
+  for (let column = 0; column < width; column++) {
+    const field = row.fields[first + column];
+    const bit = bitOf(field);
+    if (bit === undefined) {
+      builder.fail(`column ${header ? quote(header.fields[column]) : column + 1} holds ${quote(field)}, not 0 or 1`);
+    }
+    if (bit === 1) builder.addEntry(column);
+  }
+  builder.endOption();
+}
+
+export function* readMatrix(text: string): Steps<NamedProblem> {
+  const { rows, delimiter, isRunTogether } = yield* readRows(text);
+  if (rows.length === 0) throw new BitpruneError("INVALID_INPUT", "there is no row of 0s and 1s");
+  const layout = findLayout(rows, delimiter !== undefined, isRunTogether);
+  const { body, header, width, hasLabels } = layout;
+  let line = header?.line ?? 1;
+  const builder: ProblemBuilder = new ProblemBuilder(() => `line ${line}`);
+  for (let column = 0; column < width; column++) {
+    builder.declarePrimary(header ? header.fields[column] || `column ${column + 1}` : String(column + 1));
+  }
+
+  // "Room 1" is a fair label, but so it would look if a row had one bit too many.
+  const wordsOf = ({ fields }: Row): string[] => fields.slice(0, Math.max(0, fields.length - width));
+  const endsInBit = (words: readonly string[]): boolean => words.length > 1 && isBit(words.at(-1));
+  const mostWords = body.map(wordsOf).reduce((most, words) => Math.max(most, endsInBit(words) ? 0 : words.length), 0);
+  const labels: string[] = [];
+  let doubt: string | undefined;
+  for (const row of body) {
+    line = row.line;
+    addRow(builder, layout, row);
+    const words = wordsOf(row);
+    labels.push(words.join(delimiter === undefined ? " " : `${delimiter} `));
+    if (endsInBit(words) && (words.every(isBit) || words.length > mostWords)) {
+      if (delimiter !== undefined || isRunTogether || words.every(isBit)) failAsRagged(builder, layout, row);
+      doubt ??= `line ${line}: ${quote(labels.at(-1))} is read as the label, and the last ${width} fields as the bits`;
+    }
+    if (builder.isStepDue) yield;
+  }
+  if (doubt) builder.warn(doubt);
+  return builder.finish(hasLabels ? labels : undefined);
+}

@@ -1,0 +1,109 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { chooseEngine } from "../../src/cover/choose.js";
+import { coverCount } from "../../src/cover/count-kind.js";
+import { COVER_ENGINES } from "../../src/cover/engines.js";
+import { isCoveredOnce } from "../../src/cover/flat.js";
+import { coversIn } from "../../src/cover/list.js";
+import { coverList } from "../../src/cover/list-kind.js";
+import { packProblem } from "../../src/cover/spec.js";
+import { Splitter } from "../../src/cover/split.js";
+import { finishNow } from "../../src/cover/steps.js";
+import { Subproblems, unitsOf } from "../../src/cover/units.js";
+import { Random } from "../../src/random.js";
+import { inOrder, mediumProblem, recursiveCovers, referenceCovers, smallProblems } from "./reference.js";
+
+const RUNS = Number(process.env.COVER_RUNS ?? 1);
+
+const CASES = [
+  ...fc.sample(smallProblems, { seed: 2, numRuns: 150 * RUNS }).map((problem) => [problem, referenceCovers(problem)]),
+  ...Array.from({ length: 30 * RUNS }, (_, seed) => mediumProblem(seed)).map((problem) => [
+    problem,
+    recursiveCovers(problem),
+  ]),
+];
+
+/** Forks that no engine would choose: on dead options, twice on one option, at pivots beyond the ends. */
+function randomSplit(problem, random, depth) {
+  const options = problem.starts.length - 1;
+  if (depth === 0 || options === 0) return [1];
+  const item = random.below(problem.itemCount);
+  const fork = isCoveredOnce(problem, item)
+    ? { item, pivot: random.below(options + 1) }
+    : { option: random.below(options) };
+  const side = () => randomSplit(problem, random, random.below(4) === 0 ? 0 : depth - 1);
+  return [fork, ...side(), ...side()];
+}
+
+/** The meaning of a unit, straight from its definition. */
+function isInUnit(problem, cover, turn) {
+  if (!turn) return true;
+  const { fork, isFirst, before } = turn;
+  const hasItem = (option) =>
+    problem.items.subarray(problem.starts[option], problem.starts[option + 1]).includes(fork.item);
+  const answer = "option" in fork ? cover.includes(fork.option) : cover.find(hasItem) < fork.pivot;
+  return answer === isFirst && isInUnit(problem, cover, before);
+}
+
+function listInPages(spec, budget) {
+  const makePage = coverList.open(spec, () => {});
+  const covers = [];
+  for (let cursor = { decisions: [], open: [] }; cursor; ) {
+    const { page, rest } = makePage({ ...cursor, budget }, 0);
+    for (const cover of coversIn(page)) covers.push(cover);
+    cursor = rest;
+  }
+  return covers;
+}
+
+test("the cases have all the features, and many have covers", () => {
+  const solvable = CASES.filter(([, covers]) => covers.length > 1).map(([problem]) => problem);
+  expect(solvable.filter((problem) => problem.colors && problem.bounds).length).toBeGreaterThan(10);
+  expect(solvable.filter((problem) => problem.starts.length > 130).length).toBeGreaterThan(5);
+});
+
+describe.each(COVER_ENGINES)("%s", (name) => {
+  function choiceFor(problem) {
+    try {
+      return finishNow(chooseEngine(problem, name, "count"));
+    } catch (error) {
+      if (name !== "frontier" || error.code !== "UNSUPPORTED") throw error;
+    }
+  }
+
+  function eachCase(check) {
+    let taken = 0;
+    for (const [problem, covers] of CASES) {
+      const choice = choiceFor(problem);
+      if (!choice) continue;
+      check(problem, covers, choice);
+      taken++;
+    }
+    expect(taken).toBeGreaterThan(CASES.length / 4);
+  }
+
+  test("counts whole, and lists in pages of any length", () => {
+    eachCase((problem, covers, { engine, hint }) => {
+      expect(finishNow(engine.count([]))).toBe(BigInt(covers.length));
+      const budget = covers.length < 300 ? 1 : 20_000;
+      expect(inOrder(listInPages({ problem, hint }, budget))).toEqual(inOrder(covers));
+    });
+  });
+
+  test("gives each unit of its own split, and of any other, the value that its definition does", () => {
+    const random = new Random(3);
+    eachCase((problem, covers, { engine, hint }) => {
+      const own = [];
+      const splitter = new Splitter(engine, new Subproblems(problem), { work: 1e12, probeWork: 1 }, 2);
+      for (let visit = finishNow(splitter.next()); visit; visit = finishNow(splitter.next())) own.push(visit.node);
+      for (const split of [own, randomSplit(problem, random, 3)]) {
+        const spec = coverCount.parse(JSON.parse(JSON.stringify({ problem: packProblem(problem), split, hint })));
+        const countUnit = coverCount.openUnits(spec, () => {});
+        const ways = unitsOf(split);
+        const values = ways.map((_, unit) => Number(countUnit(unit)));
+        expect(values).toEqual(ways.map((way) => covers.filter((cover) => isInUnit(problem, cover, way)).length));
+        expect(values.reduce((sum, value) => sum + value)).toBe(covers.length);
+      }
+    });
+  });
+});
