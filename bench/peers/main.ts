@@ -6,6 +6,7 @@ import { Command } from "commander";
 import { wholeFlag } from "../../src/cli/flags.js";
 import { messageOf } from "../../src/errors.js";
 import { type Contest, Venue } from "./contest.js";
+import { gameContests } from "./games.js";
 import { secondsPerJob } from "./race.js";
 
 interface Flags {
@@ -15,7 +16,7 @@ interface Flags {
   readonly rounds: number;
 }
 
-const AREAS: readonly ((venue: Venue) => Contest[])[] = [];
+const AREAS: readonly ((venue: Venue) => Contest[])[] = [gameContests];
 
 function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);

@@ -13,6 +13,8 @@ import type { Bound, Table } from "./table.js";
 /** The search recurses twice a ply, and must leave room on the stack for the game's own functions. */
 export const MAX_DEPTH = 1000;
 const MAX_HASTE = MAX_DEPTH + 2;
+/** Nearer the horizon, making a key and looking it up costs more than searching. */
+const MIN_TABLE_DEPTH = 2;
 
 export interface Line<Move> {
   readonly move: Move;
@@ -118,7 +120,7 @@ export class AlphaBeta<State, Move> {
     betaHaste: number,
   ): number {
     const game = this.#game;
-    const table = this.#table;
+    const table = depth >= MIN_TABLE_DEPTH ? this.#table : undefined;
     const ply = this.#rootDepth - depth;
 
     // 1. Use a stored score if it falls outside the window. One inside is searched again, for its line.
@@ -136,7 +138,7 @@ export class AlphaBeta<State, Move> {
 
     // 2. Choose two moves to go before the rest: the best one of the last iteration, and the killer.
     const moves = movesOf(game, state);
-    const hint = table ? ((entry ?? table.get(key, depth - 1, isMax))?.bestMove ?? -1) : this.#ordering.hintAt(path);
+    const hint = (entry ?? table?.get(key, depth - 1, isMax))?.bestMove ?? this.#ordering.hintAt(path);
     const killer = this.#ordering.killerAmong(moves, ply);
 
     // 3. Search the moves until one reaches beta.
