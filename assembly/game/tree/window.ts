@@ -83,39 +83,33 @@ export function spaceLength(at: usize): usize {
   return isTypographic || bytes == 0xe280a8 || bytes == 0xe280a9 || bytes == 0xe38080 ? 3 : 0;
 }
 
-function lineEndsAt(at: usize): v128 {
+/** Counts the lines and columns in up to 16 bytes. */
+function countVector(at: usize, length: usize): void {
   const bytes = v128.load(at);
-  const isLoneLf = v128.andnot(i8x16.eq(bytes, i8x16.splat(LF)), i8x16.eq(v128.load(at - 1), i8x16.splat(CR)));
-  return v128.or(isLoneLf, i8x16.eq(bytes, i8x16.splat(CR)));
+  const wanted = (1 << i32(length)) - 1;
+  const crs = i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(CR))) & wanted;
+  const lfs = i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(LF))) & wanted;
+  const afterCrs = (crs << 1) | i32(load<u8>(at - 1) == CR);
+  // Every byte but 0x80 to 0xbf, which continue a character.
+  const characters = i8x16.bitmask(i8x16.gt_s(bytes, i8x16.splat(-65))) & wanted;
+  const breaks = crs | lfs;
+  lineCount += popcnt(crs | (lfs & ~afterCrs));
+  columnCount = select<u32>(0, columnCount, breaks) + popcnt(characters >> (32 - clz(breaks)));
 }
 
-/** Every byte but 0x80 to 0xbf, which continue a character. */
-function characterStartsAt(at: usize): v128 {
-  return i8x16.gt_s(v128.load(at), i8x16.splat(-65));
-}
-
-/** The lanes that are set, among the first `count`. */
-function countLanes(lanes: v128, count: usize): u32 {
-  return popcnt(i8x16.bitmask(lanes) & ((1 << i32(count)) - 1));
+/** True if a block has neither controls nor, since they are negative, bytes beyond ASCII. */
+function isPrintableAscii(at: usize): bool {
+  const firstHalf = i8x16.min_s(v128.load(at), v128.load(at, 16));
+  const secondHalf = i8x16.min_s(v128.load(at, 32), v128.load(at, 48));
+  return !v128.any_true(i8x16.lt_s(i8x16.min_s(firstHalf, secondHalf), i8x16.splat(SPACE)));
 }
 
 function countUpToCursor(): void {
   const end = cursor;
-  let lines: u32 = 0;
   let at = counted;
-  for (; at + 16 <= end; at += 16) lines += popcnt(i8x16.bitmask(inline.always(lineEndsAt(at))));
-  lines += countLanes(lineEndsAt(at), end - at);
-  lineCount += lines;
-
-  at = counted;
-  if (lines > 0 || (at < end && load<u8>(at) == LF)) {
-    columnCount = 0;
-    at = end;
-    while (load<u8>(at - 1) != LF && load<u8>(at - 1) != CR) at--;
-  }
-  let columns: u32 = 0;
-  for (; at + 16 <= end; at += 16) columns += popcnt(i8x16.bitmask(inline.always(characterStartsAt(at))));
-  columnCount += columns + countLanes(characterStartsAt(at), end - at);
+  while (at + BLOCK_BYTES <= end && inline.always(isPrintableAscii(at))) at += BLOCK_BYTES;
+  columnCount += u32(at - counted);
+  for (; at < end; at += 16) inline.always(countVector(at, min(end - at, 16)));
   counted = end;
 }
 
