@@ -21,6 +21,8 @@ export class Input {
   readonly stats: Stats;
   readonly #descriptor: number;
   readonly #signal: AbortSignal;
+  #lastChunk: Buffer | undefined;
+  #isLastChunkFree = false;
 
   constructor(path: string | undefined, signal: AbortSignal) {
     const isStdin = path === undefined || path === "-";
@@ -50,6 +52,11 @@ export class Input {
     }
   }
 
+  /** Gives back the memory of a chunk, to be filled again. Fresh memory for each chunk triples the cost of reading. */
+  recycle(chunk: Uint8Array): void {
+    this.#isLastChunkFree = chunk.buffer === this.#lastChunk?.buffer;
+  }
+
   /** Puts this input's name before an error about its content. */
   locate(error: unknown): unknown {
     const isAboutContent = error instanceof BitpruneError && ["INVALID_INPUT", "LIMIT_EXCEEDED"].includes(error.code);
@@ -60,7 +67,7 @@ export class Input {
   async *#readFile(): AsyncGenerator<Buffer> {
     try {
       for (;;) {
-        const chunk = Buffer.allocUnsafeSlow(Math.min(CHUNK_BYTES, this.stats.size || CHUNK_BYTES));
+        const chunk = this.#nextChunk();
         const length = readSync(this.#descriptor, chunk);
         if (length === 0) return;
         yield chunk.subarray(0, length);
@@ -71,6 +78,13 @@ export class Input {
     } finally {
       if (this.#descriptor !== STDIN) closeSync(this.#descriptor);
     }
+  }
+
+  #nextChunk(): Buffer {
+    const free = this.#isLastChunkFree ? this.#lastChunk : undefined;
+    this.#isLastChunkFree = false;
+    this.#lastChunk = free ?? Buffer.allocUnsafeSlow(Math.min(CHUNK_BYTES, this.stats.size || CHUNK_BYTES));
+    return this.#lastChunk;
   }
 
   #openStream(): Readable {
