@@ -63,7 +63,10 @@ export function run(command: Command): Promise<ExitCode> {
     const isValueOnly = !isDrawn && flags.format === "text";
     const input = session.input(command.args[0]);
     session.output();
-    const kernel = await readTree(input.bytes(), isValueOnly && flags.prune ? flags.root : undefined).catch((error) => {
+    const kernel = await readTree(input.bytes(), {
+      valueOnlyFor: isValueOnly && flags.prune ? flags.root : undefined,
+      recycle: (chunk) => input.recycle(chunk),
+    }).catch((error) => {
       throw input.locate(error);
     });
     await (isValueOnly ? session.write(`${rootValue(kernel, flags)}\n`) : report(session, kernel, flags));

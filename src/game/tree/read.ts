@@ -121,15 +121,22 @@ class TreeReader {
   }
 }
 
-/**
- * Reads either form of text. With `valueOnlyFor`, the player at the root, the kernel may hold
- * a smaller tree of the same value.
- */
-export async function readTree(source: ByteSource, valueOnlyFor?: Player): Promise<TreeKernel> {
+interface ReadOptions {
+  /** The player at the root, if only the value is wanted. The kernel may then hold a smaller tree of that value. */
+  readonly valueOnlyFor?: Player;
+  /** Called with each chunk once it is no longer needed. */
+  readonly recycle?: (chunk: Uint8Array) => void;
+}
+
+/** Reads either form of text. */
+export async function readTree(source: ByteSource, { valueOnlyFor, recycle }: ReadOptions = {}): Promise<TreeKernel> {
   const kernel = newTreeKernel();
   kernel.foldAsRead(valueOnlyFor !== undefined, valueOnlyFor === "max");
   const reader = new TreeReader(kernel);
-  for await (const chunk of plainBytes(source)) reader.add(chunk);
+  for await (const chunk of plainBytes(source)) {
+    reader.add(chunk);
+    recycle?.(chunk);
+  }
   reader.finish();
   return kernel;
 }

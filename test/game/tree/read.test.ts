@@ -93,7 +93,7 @@ describe("trees", () => {
     const random = new Random(depth);
     const leaves = Array.from({ length: 2 ** depth }, () => random.below(2e6) - 1e6);
     for (const root of ["max", "min"]) {
-      const kernel = await readTree(inPieces(withDepth(leaves), random, 3000), root);
+      const kernel = await readTree(inPieces(withDepth(leaves), random, 3000), { valueOnlyFor: root });
       expect(rootValue(kernel, { root, prune: true })).toBe(minimax(nest(leaves), root === "max"));
     }
   });
