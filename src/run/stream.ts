@@ -14,6 +14,11 @@ export interface Step<Task, Page> {
 
 export type StreamKind<Spec, Task, Page> = JobKind<Spec, Task, Step<Task, Page>>;
 
+export interface StreamOptions extends RunOptions {
+  /** Yields pages as they are ready, for a job that puts them in order itself. A slow task then holds up no other. */
+  readonly inAnyOrder?: boolean;
+}
+
 /** These two bound the memory behind a slow reader. */
 const TASKS_AHEAD_PER_THREAD = 4;
 const PAGES_AHEAD_PER_TASK = 4;
@@ -24,6 +29,10 @@ interface Slot<Task, Page> {
     | { readonly is: "waiting"; readonly task: Task }
     | { readonly is: "running" | "finished" }
     | { readonly is: "failed"; readonly error: unknown };
+}
+
+function hasNews<Task, Page>({ pages, state }: Slot<Task, Page>): boolean {
+  return pages.length > 0 || state.is === "finished" || state.is === "failed";
 }
 
 /** The tasks that have been taken from the source and not yet handed on, in order. */
@@ -104,7 +113,7 @@ class Window<Task, Page> {
 export async function* runStream<Spec, Task, Page>(
   job: Job<Spec, Task, Step<Task, Page>>,
   tasks: Iterable<Task> | AsyncIterable<Task>,
-  options: RunOptions,
+  options: StreamOptions,
   onTaskDone?: () => void,
 ): AsyncGenerator<Page, void, undefined> {
   const executor = new Executor<Task, Step<Task, Page>>(job, options);
@@ -112,13 +121,13 @@ export async function* runStream<Spec, Task, Page>(
   try {
     while (!window.isSpent) {
       throwIfStopped(options.signal);
-      const [head] = window.slots;
+      const head = options.inAnyOrder ? window.slots.find(hasNews) : window.slots[0];
       if (head && head.pages.length > 0) {
         const page = head.pages.shift() as Page;
         if (executor.isOnPool) window.fill();
         yield page;
       } else if (head?.state.is === "finished") {
-        window.slots.shift();
+        window.slots.splice(window.slots.indexOf(head), 1);
         onTaskDone?.();
       } else if (head?.state.is === "failed") {
         throw head.state.error;

@@ -63,3 +63,9 @@ test("the source's error comes after the pages before it", async () => {
   expect(labels([(await pages.next()).value, (await pages.next()).value])).toEqual(["0.0", "0.1"]);
   await expect(pages.next()).rejects.toThrow("bad line");
 });
+
+test("in any order, a task that never ends holds up no other", async () => {
+  const quick = Array.from({ length: 30 }, (_, id) => ({ id }));
+  const pages = stream([{ id: "slow", pageMs: 1e9 }, ...quick], { placement: "pool", threads: 2, inAnyOrder: true });
+  expect(labels(await collect(pages, quick.length))).toEqual(quick.map(({ id }) => `${id}.0`));
+});
