@@ -5,6 +5,8 @@ export type { CoverOptions } from "./cover/options.js";
 export type { BoundedItem, ColoredItem, CoverName, CoverProblem } from "./cover/problem.js";
 export { type CoverForm, type ParseCoverOptions, parseCover } from "./cover/read.js";
 export { BitpruneError, type ErrorCode } from "./errors.js";
+export type { Connect4Result } from "./game/connect4/analysis.js";
+export { type Connect4Options, solveConnect4 } from "./game/connect4/solve.js";
 export type { Player } from "./game/player.js";
 export { type CheckOptions, checkGame, type GameCheck, type GameMistake } from "./game/search/check.js";
 export type { Game, GameKey, MistakeKind } from "./game/search/game.js";

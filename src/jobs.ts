@@ -9,6 +9,7 @@ const COUNT_KINDS: Record<string, () => Promise<CountKind<unknown>>> = {
 };
 
 const STREAM_KINDS: Record<string, () => Promise<AnyJobKind>> = {
+  connect4: async () => (await import("./game/connect4/job.js")).connect4Kind,
   "cover-list": async () => (await import("./cover/list-kind.js")).coverList,
 };
 

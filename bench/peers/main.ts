@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { wholeFlag } from "../../src/cli/flags.js";
 import { messageOf } from "../../src/errors.js";
+import { connect4Contests } from "./connect4.js";
 import { type Contest, Venue } from "./contest.js";
 import { gameContests } from "./games.js";
 import { secondsPerJob } from "./race.js";
@@ -16,7 +17,7 @@ interface Flags {
   readonly rounds: number;
 }
 
-const AREAS: readonly ((venue: Venue) => Contest[])[] = [gameContests];
+const AREAS: readonly ((venue: Venue) => Contest[])[] = [gameContests, connect4Contests];
 
 function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);

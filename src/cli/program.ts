@@ -23,6 +23,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   "cover count": () => import("./commands/cover-count.js"),
   "cover list": () => import("./commands/cover-list.js"),
   "game tree": () => import("./commands/game-tree.js"),
+  "game connect4": () => import("./commands/game-connect4.js"),
 };
 
 /** Start-up time matters, so a command line that names its command loads no other. */

@@ -1,0 +1,84 @@
+// One test of the root: is its score at least a target? This is fail-soft alpha-beta with a null
+// window, so the answer is a bound that may lie well beyond the target.
+import { Board, Score, UNSETTLED } from "./board";
+import { BASE_FRAME, Frame } from "./frame";
+import { Node } from "./node";
+import { Ordering } from "./ordering";
+import { Position } from "./position";
+import { Entry } from "./table";
+
+/** How many nodes have been expanded. */
+export let nodes: u64 = 0;
+/** The top of the stack, while a test is paused. */
+let pausedAt: Frame = BASE_FRAME;
+
+/** Looks at every child of a node, in case one reaches the target with no search, and queues those that need one. */
+function expand(frame: Frame, node: Node): void {
+  const target = node.target;
+  frame.node = node;
+  frame.nodesAtStart = nodes++;
+  frame.queue = i16x8.splat(0);
+  let best = -UNSETTLED;
+  let count = 0;
+
+  // 1. By the rules.
+  for (let moves = node.moves; moves != 0; moves &= moves - 1) {
+    const child = frame.child(count);
+    const move = Board.lowest(moves);
+    child.move = move;
+    child.play(node, move);
+    const bound = child.settle(1 - target, -1);
+    if (bound == UNSETTLED) count++;
+    else if (bound < target) best = max(best, bound);
+    else {
+      frame.best = bound;
+      return;
+    }
+  }
+
+  // 2. By the table.
+  for (let index = 0; index < count; index++) {
+    const child = frame.child(index);
+    const known = child.recall();
+    const lower = Entry.lower(known);
+    const upper = Entry.upper(known);
+    if (lower < child.target && upper >= child.target) frame.enqueue(index, Ordering.priority(node, child));
+    else {
+      best = max(best, child.sign * select(lower, upper, lower >= child.target));
+      if (best >= target) break;
+    }
+  }
+  frame.best = best;
+}
+
+/** Gives the bound if no search is needed, and otherwise UNSETTLED. The mover must have no win at once. */
+export function beginTest(position: Position, target: Score): Score {
+  const root = BASE_FRAME.child(0);
+  memory.copy(changetype<usize>(root), changetype<usize>(position), offsetof<Position>());
+  const bound = root.settle(target, 1);
+  if (bound != UNSETTLED) return bound;
+  pausedAt = BASE_FRAME.next();
+  expand(pausedAt, root);
+  return UNSETTLED;
+}
+
+/** Gives the bound, or UNSETTLED if `nodes` reaches the limit first. */
+export function continueTest(nodeLimit: u64): Score {
+  let frame = pausedAt;
+  while (nodes < nodeLimit) {
+    const node = frame.node;
+    const best = frame.best;
+    if (best < node.target && frame.isWaiting()) {
+      const child = frame.dequeue();
+      frame = frame.next();
+      expand(frame, child);
+    } else {
+      node.remember(best, best >= node.target, nodes - frame.nodesAtStart);
+      frame = frame.previous();
+      if (frame == BASE_FRAME) return node.sign * best;
+      frame.best = max(frame.best, node.sign * best);
+    }
+  }
+  pausedAt = frame;
+  return UNSETTLED;
+}

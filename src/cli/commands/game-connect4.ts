@@ -1,0 +1,111 @@
+import { existsSync } from "node:fs";
+import type { Command } from "commander";
+import { Analysis, type Connect4Result } from "../../game/connect4/analysis.js";
+import { type Searching, searchAll } from "../../game/connect4/batch.js";
+import { type Illegal, parsePosition, START } from "../../game/connect4/board.js";
+import { drawPosition } from "../../game/connect4/picture.js";
+import { type PositionRecord, readPositions } from "../../game/connect4/read.js";
+import { painter } from "../colour.js";
+import { Exit, type ExitCode } from "../exit.js";
+import { addCommonFlags, type CommonFlags } from "../flags.js";
+import type { Input } from "../input.js";
+import { Session } from "../session.js";
+
+interface Flags extends CommonFlags {
+  readonly allMoves?: boolean;
+}
+
+interface Entry extends Searching {
+  /** Missing for a position on the command line. */
+  readonly input: Input | undefined;
+  readonly record: PositionRecord;
+  readonly outcome: Analysis | Illegal;
+}
+
+/** Room for a whole game, and for a mistake after it. */
+const ECHO_LENGTH = 60;
+
+export function define(command: Command): void {
+  command
+    .description("solve Connect Four positions exactly")
+    .argument("[file|moves...]", "columns played, such as 4453; start; or files with a position a line")
+    .option("--all-moves", "score each of the seven columns")
+    .addHelpText(
+      "after",
+      "\nA score is for the side to move: 0 for a draw, 22 minus the winner's stones for\na win, and the negative of that for a loss.",
+    );
+  addCommonFlags(command, "bitprune game connect4 44535 --all-moves");
+}
+
+/** A slip such as 44x3 is better reported as a bad move than as a missing file. */
+function isMoves(argument: string): boolean {
+  if (/^\d*$/.test(argument) || argument.toLowerCase() === START) return true;
+  return /^\d[^./\\]*$/.test(argument) && !existsSync(argument);
+}
+
+async function* entriesOf(sources: (string | Input)[], flags: Flags, session: Session): AsyncGenerator<Entry[]> {
+  function entry(record: PositionRecord, input?: Input): Entry {
+    if ("reason" in record.position) return { input, record, outcome: record.position, searches: [] };
+    const outcome = new Analysis(record.position, flags.allMoves === true);
+    return { input, record, outcome, searches: outcome.searches };
+  }
+
+  for (const source of sources) {
+    if (typeof source === "string") {
+      yield [entry({ text: source || START, position: parsePosition(source) })];
+      continue;
+    }
+    const warn = (message: string): void => session.run.onWarning?.(`${source.name}: ${message}`);
+    try {
+      for await (const records of readPositions(source.bytes(), warn)) {
+        yield records.map((record) => entry(record, source));
+      }
+    } catch (error) {
+      throw source.locate(error);
+    }
+  }
+}
+
+/** Keeps what was written to one short field, free of control characters. */
+function echo(text: string): string {
+  const short = text.length > ECHO_LENGTH ? `${text.slice(0, ECHO_LENGTH)}…` : text;
+  return short.replace(/[\s\p{C}]/gu, "_") || "_";
+}
+
+function scoresOf({ status, score, moveScores }: Connect4Result): string {
+  if (status === "over") return status;
+  return moveScores ? moveScores.map((moveScore) => moveScore ?? "-").join(" ") : String(score);
+}
+
+function asText({ input, record, outcome }: Entry, isTerminal: boolean): string {
+  if ("reason" in outcome) return `${echo(record.text)} invalid\n`;
+  const result = outcome.result();
+  const line = `${record.text} ${scoresOf(result)}\n`;
+  // A file's plain scores read best as a list.
+  if (!isTerminal || (input && !result.moveScores)) return line;
+  return `${line}${drawPosition(outcome.board, result, painter(isTerminal))}\n`;
+}
+
+function asJson({ record, outcome }: Entry): string {
+  const result = "reason" in outcome ? { status: "invalid", reason: outcome.reason } : outcome.result();
+  return `${JSON.stringify({ line: record.line, moves: record.text, ...result })}\n`;
+}
+
+export function run(command: Command): Promise<ExitCode> {
+  const flags = command.opts<Flags>();
+  return Session.around(flags, async (session) => {
+    const named = command.args.length > 0 ? command.args : ["-"];
+    const sources = named.map((argument) => (isMoves(argument) ? argument : session.input(argument)));
+    const { isTerminal } = session.output();
+    for await (const entries of searchAll(entriesOf(sources, flags, session), session.run)) {
+      for (const { input, record, outcome } of entries) {
+        if (!("reason" in outcome)) continue;
+        const place = input ? `${input.name}: line ${record.line}` : echo(record.text);
+        session.tell(`bitprune: ${place}: ${outcome.reason}`);
+        session.exitAtLeast(Exit.badInput);
+      }
+      const written = entries.map((entry) => (flags.format === "json" ? asJson(entry) : asText(entry, isTerminal)));
+      await session.write(written.join(""));
+    }
+  });
+}
