@@ -37,13 +37,15 @@ function stampOf({ sources, outputs }) {
 /**
  * Embeds the kernel in a JavaScript module, so that bundlers and installers have no file to lose.
  * @param {string} entry
+ * @param {string} name
  * @param {string} output
  * @returns {Promise<void>}
  */
-async function compileKernel(entry, output) {
+async function compileKernel(entry, name, output) {
   const asc = await import("assemblyscript/asc");
   // Function names cost little and make profiles readable.
-  const { error } = await asc.main([entry, "--baseDir", root, "--outFile", "kernel.wasm", "--debug"], {
+  const args = [entry, "--baseDir", root, "--target", name, "--outFile", "kernel.wasm", "--debug"];
+  const { error } = await asc.main(args, {
     stderr: process.stderr,
     writeFile(_name, binary) {
       writeFileSync(join(root, output), `export default "${Buffer.from(binary).toString("base64")}";\n`);
@@ -64,20 +66,23 @@ function compileTypeScript() {
 
 /**
  * Each assembly/SOLVER/ENGINE/index.ts is a kernel, which src/ imports as "#kernels/SOLVER-ENGINE".
+ * A target in asconfig.json of that name gives it options, and one named SOLVER-ENGINE-VARIANT builds it once more.
  * @returns {Target[]}
  */
 function kernelTargets() {
+  /** @type {{ targets: Record<string, unknown> } | undefined} */
+  const config = readJson("asconfig.json");
   return filesIn("assembly").flatMap((entry) => {
     const [, solver, engine, file] = entry.split("/");
     if (file !== "index.ts") return [];
-    const output = `dist/kernels/${solver}-${engine}.js`;
+    const variants = Object.keys(config?.targets ?? {}).filter((name) => name.startsWith(`${solver}-${engine}-`));
     const common = filesIn(`assembly/${solver}`).filter((path) => path.split("/").length === 3);
-    return {
-      name: `the ${solver}-${engine} kernel`,
+    return [`${solver}-${engine}`, ...variants].map((name) => ({
+      name: `the ${name} kernel`,
       sources: ["asconfig.json", "assembly/shared", ...common, `assembly/${solver}/${engine}`],
-      outputs: [output],
-      build: () => compileKernel(entry, output),
-    };
+      outputs: [`dist/kernels/${name}.js`],
+      build: () => compileKernel(entry, name, `dist/kernels/${name}.js`),
+    }));
   });
 }
 

@@ -13,4 +13,8 @@ export type { Game, GameKey, MistakeKind } from "./game/search/game.js";
 export { type GameOptions, type GameResult, searchGame } from "./game/search/search.js";
 export type { BinaryTree, NestedTree } from "./game/tree/load.js";
 export { searchTree, type TreeOptions, type TreeResult } from "./game/tree/search.js";
+export type { QueensConstraints, Square } from "./queens/board.js";
+export { type CountQueensOptions, countQueens } from "./queens/count.js";
+export type { QueensEngine } from "./queens/engines.js";
+export { type ListQueensOptions, listQueens } from "./queens/list.js";
 export type { Progress, RunOptions } from "./run/options.js";

@@ -5,10 +5,13 @@ import type { AnyJobKind } from "./run/job.js";
 
 /** These names are stored in users' files: never remove one, or change what its units mean. */
 const COUNT_KINDS: Record<string, () => Promise<CountKind<unknown>>> = {
+  "queens-backtrack/1": async () => (await import("./queens/backtrack.js")).backtrackCount,
+  "queens-join/1": async () => (await import("./queens/join.js")).joinCount,
   "cover/1": async () => (await import("./cover/count-kind.js")).coverCount,
 };
 
 const STREAM_KINDS: Record<string, () => Promise<AnyJobKind>> = {
+  "queens-list": async () => (await import("./queens/list.js")).queensList,
   connect4: async () => (await import("./game/connect4/job.js")).connect4Kind,
   "cover-list": async () => (await import("./cover/list-kind.js")).coverList,
 };

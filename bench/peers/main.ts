@@ -8,6 +8,7 @@ import { messageOf } from "../../src/errors.js";
 import { connect4Contests } from "./connect4.js";
 import { type Contest, Venue } from "./contest.js";
 import { gameContests } from "./games.js";
+import { queensContests } from "./queens.js";
 import { secondsPerJob } from "./race.js";
 
 interface Flags {
@@ -17,7 +18,7 @@ interface Flags {
   readonly rounds: number;
 }
 
-const AREAS: readonly ((venue: Venue) => Contest[])[] = [gameContests, connect4Contests];
+const AREAS: readonly ((venue: Venue) => Contest[])[] = [queensContests, gameContests, connect4Contests];
 
 function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);

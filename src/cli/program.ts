@@ -20,6 +20,8 @@ const GROUPS: Record<string, string> = {
 };
 
 const COMMANDS: Record<string, () => Promise<CommandModule>> = {
+  "queens count": () => import("./commands/queens-count.js"),
+  "queens list": () => import("./commands/queens-list.js"),
   "cover count": () => import("./commands/cover-count.js"),
   "cover list": () => import("./commands/cover-list.js"),
   "game tree": () => import("./commands/game-tree.js"),

@@ -1,0 +1,136 @@
+// Lists of half-boards. A half-board is a left piece on some rows and a right piece on the others that
+// do not attack it; any diagonal that the two could share crosses the midline, so their keys tell.
+// A list is kept as a recipe, and written out a chunk at a time, since at N = 27 it may not fit in memory.
+import { allocate } from "../../shared/arena";
+import { halfSize } from "./keys";
+import {
+  bottomChunk,
+  KEY_BYTES,
+  PLANE_1,
+  PLANE_2,
+  PLANE_3,
+  PLANE_4,
+  signsOf,
+  swizzleFor,
+  topChunk,
+  VECTOR_BYTES,
+} from "./planes";
+import { countDisjointPairs } from "./split";
+
+/** Every piece of one list beside every piece of another. */
+@unmanaged
+class Product {
+  shortStart: usize;
+  shortEnd: usize;
+  longStart: usize;
+  longEnd: usize;
+}
+const PRODUCT_BYTES: usize = offsetof<Product>();
+
+/** A sequence of products. */
+@unmanaged
+export class Recipe {
+  start: usize;
+  end: usize;
+  /** The place that writing has reached: a product, and how many bytes into its long list. */
+  product: usize;
+  offset: usize;
+
+  add(leftStart: usize, leftEnd: usize, rightStart: usize, rightEnd: usize): void {
+    if (leftStart === leftEnd || rightStart === rightEnd) return;
+    const isLeftShort = leftEnd - leftStart < rightEnd - rightStart;
+    const product = changetype<Product>(this.end);
+    product.shortStart = select(leftStart, rightStart, isLeftShort);
+    product.shortEnd = select(leftEnd, rightEnd, isLeftShort);
+    product.longStart = select(rightStart, leftStart, isLeftShort);
+    product.longEnd = select(rightEnd, leftEnd, isLeftShort);
+    this.end += PRODUCT_BYTES;
+  }
+
+  seek(product: usize, offset: usize): void {
+    this.product = product;
+    this.offset = offset;
+  }
+}
+
+export const tops = changetype<Recipe>(memory.data(offsetof<Recipe>()));
+export const bottoms = changetype<Recipe>(memory.data(offsetof<Recipe>()));
+
+let chunkBytes: usize = 0;
+
+export function setUpHalves(chunkKeys: i32): void {
+  chunkBytes = KEY_BYTES * chunkKeys;
+  // A set of rows gives at most two products.
+  tops.start = tops.end = allocate((2 * PRODUCT_BYTES) << halfSize);
+  bottoms.start = bottoms.end = allocate((2 * PRODUCT_BYTES) << halfSize);
+}
+
+/** Writes the half-boards that up to eight long-list pieces make with the whole short list. Returns their end. */
+function combine(product: Product, long: usize, to: usize): usize {
+  const lanes = (1 << min<u32>(8, u32((product.longEnd - long) / KEY_BYTES))) - 1;
+  const long0 = v128.load(long);
+  const long1 = v128.load(long, PLANE_1);
+  const long2 = v128.load(long, PLANE_2);
+  const long3 = v128.load(long, PLANE_3);
+  const long4 = WIDE ? v128.load(long, PLANE_4) : long3;
+  const shortEnd = product.shortEnd;
+  let short = product.shortStart;
+  do {
+    const short0 = v128.load16_splat(short);
+    const short1 = v128.load16_splat(short, PLANE_1);
+    const short2 = v128.load16_splat(short, PLANE_2);
+    const short3 = v128.load16_splat(short, PLANE_3);
+    const short4 = WIDE ? v128.load16_splat(short, PLANE_4) : short3;
+    let shared = v128.or(v128.and(short0, long0), v128.and(short1, long1));
+    shared = v128.or(shared, v128.or(v128.and(short2, long2), v128.and(short3, long3)));
+    if (WIDE) shared = v128.or(shared, v128.and(short4, long4));
+    const isPeaceful = i16x8.eq(shared, i16x8.splat(0));
+    const kept = signsOf(isPeaceful, isPeaceful) & lanes;
+    const swizzle = swizzleFor(kept);
+    v128.store(to, i8x16.swizzle(v128.or(short0, long0), swizzle));
+    v128.store(to, i8x16.swizzle(v128.or(short1, long1), swizzle), PLANE_1);
+    v128.store(to, i8x16.swizzle(v128.or(short2, long2), swizzle), PLANE_2);
+    v128.store(to, i8x16.swizzle(v128.or(short3, long3), swizzle), PLANE_3);
+    if (WIDE) v128.store(to, i8x16.swizzle(v128.or(short4, long4), swizzle), PLANE_4);
+    to += KEY_BYTES * popcnt(kept);
+    short += KEY_BYTES;
+  } while (short < shortEnd);
+  return to;
+}
+
+/** Writes the recipe's next chunk at `chunk`, and returns its end. */
+function writeChunk(recipe: Recipe, chunk: usize): usize {
+  const full = chunk + chunkBytes;
+  let to = chunk;
+  for (; recipe.product < recipe.end; recipe.seek(recipe.product + PRODUCT_BYTES, 0)) {
+    const product = changetype<Product>(recipe.product);
+    for (let long = product.longStart + recipe.offset; long < product.longEnd; long += VECTOR_BYTES) {
+      if (to >= full) {
+        recipe.offset = long - product.longStart;
+        return to;
+      }
+      to = inline.always(combine(product, long, to));
+    }
+  }
+  return to;
+}
+
+/** Counts the solutions that `tops` make with `bottoms`, and empties both. */
+export function joinHalves(): u64 {
+  let total: u64 = 0;
+  tops.seek(tops.start, 0);
+  while (tops.product < tops.end) {
+    const product = tops.product;
+    const offset = tops.offset;
+    bottoms.seek(bottoms.start, 0);
+    do {
+      // A join spoils its lists, and writing a chunk again costs far less than joining it.
+      tops.seek(product, offset);
+      const topEnd = writeChunk(tops, topChunk);
+      total += countDisjointPairs(topChunk, topEnd, bottomChunk, writeChunk(bottoms, bottomChunk));
+    } while (bottoms.product < bottoms.end);
+  }
+  tops.end = tops.start;
+  bottoms.end = bottoms.start;
+  return total;
+}

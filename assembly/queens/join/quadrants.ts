@@ -1,0 +1,209 @@
+// Pieces: the ways to put one queen in each of some columns of a quadrant.
+//
+// Within a quadrant, rows and columns count from the centre of the board outward, so all four look
+// alike. A set of either is a mask of `halfSize` bits. A quadrant's pieces are sorted by the set of
+// rows that they use, and each such group has two parts: see `isSecondOfPair`.
+import { allocate, arenaMark, releaseTo } from "../../shared/arena";
+import { outOfMemory, poll } from "../../shared/host";
+import { Half, halfSize, keyOfQueen, MAX_HALF, size, storeKey } from "./keys";
+import { CACHE_BYTES, cacheArea, KEY_BYTES } from "./planes";
+
+export const enum Side {
+  Left,
+  Right,
+}
+
+/** What a piece has to do with the middle row and column of an odd board. */
+export const enum Middle {
+  Nothing,
+  /** It leaves the long diagonals to a queen on the centre square. */
+  AvoidsCentre,
+  /** It includes their queens: the row's in one of its columns, and the column's, nearer the centre, in one of its rows. */
+  HoldsBoth,
+}
+
+/** Above this the cache is emptied between units, which leaves room for the largest unit's pieces. */
+const CACHE_KEEP_BYTES: usize = KEY_BYTES * (3 << 20);
+const MOST_PIECES = 4 << 20;
+const KINDS = 2 * 2 * 3;
+
+@unmanaged
+class UnsortedPiece {
+  key: u64;
+  part: u32;
+}
+const UNSORTED_BYTES: usize = offsetof<UnsortedPiece>();
+
+/** For each set, a u16: how many lesser sets have its size. */
+const ORDINALS: usize = memory.data(2 << MAX_HALF);
+/** For each size, a u16: how many sets have it. */
+const SET_COUNTS: usize = memory.data(2 * (MAX_HALF + 1));
+/** For each kind and set of columns, its Quadrant, or 0. */
+const CACHE_INDEX: usize = memory.data((4 * KINDS) << MAX_HALF);
+/** The key of each square of the quadrant being filled, a column at a time. */
+const SQUARE_KEYS: usize = memory.data(8 * 16 * MAX_HALF, 8);
+/** The row of the queen in each column of the piece being built. */
+const ROW_IN_COLUMN: usize = memory.data(MAX_HALF);
+
+/** The addresses at which the parts begin, in order, and then the end of the last. */
+@unmanaged
+export class Quadrant {
+  @inline boundary(rows: u32, partsOn: i32): usize {
+    return load<usize>(changetype<usize>(this) + 4 * (2 * ordinalOf(rows) + partsOn));
+  }
+}
+
+let unsorted: usize = 0;
+let unsortedEnd: usize = 0;
+let cacheTop: usize = 0;
+let emptyArena: usize = 0;
+let bannedKey: u64 = 0;
+let pairedRows: u32 = 0;
+
+export function allLines(): u32 {
+  return (1 << halfSize) - 1;
+}
+
+function ordinalOf(set: u32): u32 {
+  return load<u16>(2 * set, ORDINALS);
+}
+
+export function setUpQuadrants(): void {
+  for (let set: u32 = 0; set <= allLines(); set++) {
+    const counter = SET_COUNTS + 2 * popcnt(set);
+    store<u16>(2 * set, load<u16>(counter), ORDINALS);
+    store<u16>(counter, load<u16>(counter) + 1);
+  }
+  unsorted = allocate(UNSORTED_BYTES * (MOST_PIECES + MAX_HALF));
+  cacheTop = cacheArea;
+  emptyArena = arenaMark();
+}
+
+/** Call only when no Quadrant is in use. */
+export function trimCache(): void {
+  if (cacheTop - cacheArea <= CACHE_KEEP_BYTES) return;
+  cacheTop = cacheArea;
+  releaseTo(emptyArena);
+  memory.fill(CACHE_INDEX, 0, (4 * KINDS) << halfSize);
+}
+
+/**
+ * A piece whose rows are the same set as its columns has its transpose in the same group. The first of
+ * the two is the lexicographically lesser, when each is written as the rows of its columns in order.
+ */
+function isSecondOfPair(): bool {
+  for (let columns = pairedRows; columns !== 0; columns &= columns - 1) {
+    const line = ctz(columns);
+    const row = u32(load<u8>(line, ROW_IN_COLUMN));
+    const transposedRow = columnOfRow(line);
+    if (row !== transposedRow) return row > transposedRow;
+  }
+  return false;
+}
+
+function columnOfRow(row: u32): u32 {
+  let columns = pairedRows;
+  while (u32(load<u8>(ctz(columns), ROW_IN_COLUMN)) !== row) columns &= columns - 1;
+  return ctz(columns);
+}
+
+/** A queen takes bit `row + column + 2` of `sums`, and bit `row - column + halfSize` of `differences`. */
+function enumerate(columns: u32, rows: u32, sums: u32, differences: u32, key: u64): void {
+  if (columns === 0) {
+    record(rows, key);
+    return;
+  }
+  const column = ctz(columns);
+  const laterColumns = columns & (columns - 1);
+  const sumShift = column + 2;
+  const differenceShift = halfSize - column;
+  for (
+    let free = allLines() & ~(rows | (sums >> sumShift) | (differences >> differenceShift));
+    free;
+    free &= free - 1
+  ) {
+    const queen = free & -free;
+    const newKey = key | load<u64>(8 * (16 * column + ctz(free)), SQUARE_KEYS);
+    store<u8>(column, ctz(free), ROW_IN_COLUMN);
+    if (laterColumns === 0) inline.always(record(rows | queen, newKey));
+    else
+      enumerate(
+        laterColumns,
+        rows | queen,
+        sums | (queen << sumShift),
+        differences | (queen << differenceShift),
+        newKey,
+      );
+  }
+}
+
+function record(rows: u32, key: u64): void {
+  if (key & bannedKey) return;
+  if (unsortedEnd >= unsorted + UNSORTED_BYTES * MOST_PIECES) outOfMemory();
+  const piece = changetype<UnsortedPiece>(unsortedEnd);
+  piece.key = key;
+  piece.part = 2 * ordinalOf(rows) + u32(rows === pairedRows && isSecondOfPair());
+  unsortedEnd += UNSORTED_BYTES;
+}
+
+/** Row −1 is the middle row of an odd board, and column −1 its middle column. */
+function keyOfSquare(half: Half, side: Side, row: i32, column: i32): u64 {
+  const rowsFromMidline = half === Half.Top ? row + (size & 1) : row;
+  return keyOfQueen(half, rowsFromMidline, side === Side.Left ? halfSize - 1 - column : size - halfSize + column);
+}
+
+function enumerateWithMiddleQueens(side: Side, columns: u32): void {
+  for (let choices = columns; choices !== 0; choices &= choices - 1) {
+    const column = i32(ctz(choices));
+    for (let row = 0; row < column; row++) {
+      const sums = (1 << (column + 1)) | (1 << (row + 1));
+      const differences = (1 << (halfSize - 1 - column)) | (1 << (halfSize + row + 1));
+      const key = keyOfSquare(Half.Top, side, -1, column) | keyOfSquare(Half.Top, side, row, -1);
+      enumerate(columns ^ (1 << column), 1 << row, sums, differences, key);
+      poll();
+    }
+  }
+}
+
+/** A counting sort of the unsorted pieces into the cache. */
+function sortPieces(parts: i32): Quadrant {
+  if (cacheTop + (KEY_BYTES * (unsortedEnd - unsorted)) / UNSORTED_BYTES > cacheArea + CACHE_BYTES) outOfMemory();
+  const boundaries = allocate(4 * (parts + 1));
+  memory.fill(boundaries, 0, 4 * (parts + 1));
+  for (let at = unsorted; at < unsortedEnd; at += UNSORTED_BYTES) {
+    const boundary = boundaries + 4 * changetype<UnsortedPiece>(at).part;
+    store<usize>(boundary, load<usize>(boundary) + KEY_BYTES);
+  }
+  for (let boundary = boundaries; boundary <= boundaries + 4 * parts; boundary += 4) {
+    cacheTop += load<usize>(boundary);
+    store<usize>(boundary, cacheTop);
+  }
+  // Each boundary now stands at its part's end, and moves down to its start.
+  for (let at = unsorted; at < unsortedEnd; at += UNSORTED_BYTES) {
+    const piece = changetype<UnsortedPiece>(at);
+    const place = load<usize>(boundaries + 4 * piece.part) - KEY_BYTES;
+    store<usize>(boundaries + 4 * piece.part, place);
+    const key = piece.key;
+    inline.always(storeKey(place, key));
+  }
+  return changetype<Quadrant>(boundaries);
+}
+
+export function quadrant(half: Half, side: Side, middle: Middle, columns: u32): Quadrant {
+  const slot = CACHE_INDEX + 4 * (((4 * middle + 2 * half + side) << halfSize) + columns);
+  if (load<usize>(slot) !== 0) return load<Quadrant>(slot);
+  poll();
+  for (let column = 0; column < halfSize; column++) {
+    for (let row = 0; row < halfSize; row++) {
+      store<u64>(8 * (16 * column + row), keyOfSquare(half, side, row, column), SQUARE_KEYS);
+    }
+  }
+  bannedKey = middle === Middle.AvoidsCentre ? keyOfQueen(Half.Top, 0, halfSize) : 0;
+  pairedRows = middle === Middle.HoldsBoth ? 0 : columns;
+  unsortedEnd = unsorted;
+  if (middle === Middle.HoldsBoth) enumerateWithMiddleQueens(side, columns);
+  else enumerate(columns, 0, 0, 0, 0);
+  const sorted = sortPieces(2 * load<u16>(2 * popcnt(columns), SET_COUNTS));
+  store<Quadrant>(slot, sorted);
+  return sorted;
+}

@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { queensJob } from "../../queens/count.js";
+import { QUEENS_ENGINES, type QueensEngine } from "../../queens/engines.js";
+import { runCount } from "../../run/count.js";
+import type { ExitCode } from "../exit.js";
+import { addCommonFlags, type CommonFlags, choiceOption } from "../flags.js";
+import { addBoardFlags, type BoardFlags, readBoard } from "../queens-flags.js";
+import { Session } from "../session.js";
+
+interface Flags extends CommonFlags, BoardFlags {
+  readonly distinct?: boolean;
+  readonly engine: QueensEngine;
+}
+
+export function define(command: Command): void {
+  command.description("count the ways to place N queens so that none attacks another");
+  addBoardFlags(command);
+  command
+    .option("--distinct", "count rotations and reflections of a solution once")
+    .addOption(choiceOption("--engine <engine>", "how to search", QUEENS_ENGINES));
+  addCommonFlags(command, "bitprune queens count 17");
+}
+
+export function run(command: Command): Promise<ExitCode> {
+  const flags = command.opts<Flags>();
+  return Session.around(flags, async (session) => {
+    const { size, ...constraints } = await readBoard(command.args[0], flags, session);
+    const job = await queensJob(size, { ...constraints, distinct: flags.distinct, engine: flags.engine });
+    session.output();
+    const count = String(await runCount(job, session.run));
+    await session.write(`${flags.format === "json" ? JSON.stringify({ count, engine: job.engine }) : count}\n`);
+  });
+}
