@@ -36,16 +36,19 @@ async function traced(kernel: TreeKernel, flags: Flags, maxNodes: number): Promi
   if (levels <= levelsThatFit) return traceSearch(kernel, flags, levels);
   throw new BitpruneError(
     "LIMIT_EXCEEDED",
-    `the tree is too large to draw, with more than ${maxNodes} nodes; draw its top with --levels ${levelsThatFit}`,
+    `the tree is too large to draw whole; draw its top with --levels ${levelsThatFit}`,
   );
 }
 
 async function report(session: Session, kernel: TreeKernel, flags: Flags): Promise<void> {
   const result = searchLoaded(kernel, flags);
-  if (flags.trace) {
+  if (flags.format === "svg") {
+    const { drawTree, MAX_PICTURED_NODES } = await import("../../game/tree/picture.js");
+    await session.write(drawTree(await traced(kernel, flags, MAX_PICTURED_NODES), result, flags.trace === true));
+  } else if (flags.trace) {
     const { MAX_TRACED_NODES, traceText } = await import("../../game/tree/trace-text.js");
     const root = await traced(kernel, flags, MAX_TRACED_NODES);
-    // Beside JSON or a picture, the trace is for the person and not part of the result.
+    // Beside JSON, the trace is for the person and not part of the result.
     if (flags.format === "text")
       await session.write(`${traceText(root, result, painter(session.output().isTerminal))}\n`);
     else session.tell(traceText(root, result, painter(process.stderr.isTTY)));

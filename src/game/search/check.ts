@@ -2,8 +2,7 @@ import { inspect } from "node:util";
 import { requireOptions, wholeNumber } from "../../arguments.js";
 import { messageOf, quote } from "../../errors.js";
 import { Random } from "../../random.js";
-import { MAX_DEPTH } from "./alpha-beta.js";
-import { changedField, fingerprint } from "./fingerprint.js";
+import { changedField, type Fingerprint, fingerprint } from "./fingerprint.js";
 import {
   estimateOf,
   type Game,
@@ -46,12 +45,21 @@ export type GameCheck<Move> =
 /** What the search can see of a position, by the name of the function that shows it. */
 type View = Partial<Record<"outcome" | "player" | "evaluate" | "moves" | "key" | "play", GameKey>>;
 
+/** A state, and how it was before any move was tried on it. */
+interface Position<State> {
+  readonly state: State;
+  readonly view: View;
+  readonly fields: Fingerprint;
+}
+
 /** A path of moves, last first. */
 type Trail<Move> = { readonly move: Move; readonly before: Trail<Move> } | undefined;
 
 /** Sums in another order may differ in their last digits. */
 const ESTIMATE_DIGITS = 10;
 const MOVES_SHOWN = 40;
+/** Random play may never end a game, which is no mistake. */
+const LONGEST_GAME = 500;
 
 function movesAlong<Move>(trail: Trail<Move>): Move[] {
   const moves: Move[] = [];
@@ -91,23 +99,23 @@ class Checker<State, Move> {
       for (const [player, estimate] of Object.entries(estimates)) this.#samples[player]?.push({ estimate, outcome });
       return;
     }
+    const position = { state, view, fields: fingerprint(state) };
     const moves = movesOf(this.#game, state);
-    const results = moves.map((move) => this.#tryMove(state, view, move, (next) => this.#resultAt(next)));
+    const results = moves.map((move) => this.#tryMove(position, move, (next) => this.#resultAt(next)));
     // Sorted, because a key may be shared by mirror images, whose moves differ.
     this.#checkKey({ ...view, play: results.sort().join() });
-    if (ply === MAX_DEPTH / 2) return;
+    if (ply === LONGEST_GAME) return;
     const estimatesNow = { ...estimates, [`${view.player}`]: Number(view.evaluate) };
-    this.#tryMove(state, view, this.#random.pick(moves), (next) => this.playOn(next, ply + 1, estimatesNow));
+    this.#tryMove(position, this.#random.pick(moves), (next) => this.playOn(next, ply + 1, estimatesNow));
   }
 
-  checkSides(): void {
+  wrongSide(): GameMistake<Move> | undefined {
     const wrong = Object.keys(this.#samples).filter((player) => pointsAway(this.#samples[player] ?? []));
-    if (wrong.length === 0) return;
-    throw new GameFault(
-      "evaluate",
+    if (wrong.length === 0) return undefined;
+    const message =
       `the game's evaluate() seems to be from the wrong side: with ${wrong.join(" or ")} to move, the higher it is, ` +
-        "the lower the outcome of random games. Both must be for MAX, whoever is to move",
-    );
+      "the lower the outcome of random games. Both must be for MAX, whoever is to move";
+    return { kind: "evaluate", message, moves: [] };
   }
 
   #look(state: State): View {
@@ -144,21 +152,20 @@ class Checker<State, Move> {
   }
 
   /** Plays a move, runs `visit` on the result, takes the move back, and checks that the state is as it was. */
-  #tryMove<Result>(state: State, view: View, move: Move, visit: (next: State) => Result): Result {
+  #tryMove<Result>({ state, view, fields }: Position<State>, move: Move, visit: (next: State) => Result): Result {
     const game = this.#game;
-    const before = fingerprint(state);
     const { trail } = this;
     this.trail = { move, before: trail };
     const next = played(game, state, move);
     let result: Result;
     try {
       // Checked at once as well, before the change shows up as some other mistake.
-      if (!game.undo) this.#requireUnchanged(changedField(before, fingerprint(state)));
+      if (!game.undo) this.#requireUnchanged(changedField(fields, fingerprint(state)));
       result = visit(next);
     } finally {
       game.undo?.(next, move);
     }
-    this.#requireUnchanged(changedField(before, fingerprint(state)));
+    this.#requireUnchanged(changedField(fields, fingerprint(state)));
     // Private fields and closures escape the fingerprint, but not the game's own functions.
     const member = differingMember(view, this.#look(state));
     this.#requireUnchanged(member && `the result of ${member}()`);
@@ -197,8 +204,8 @@ export function checkGame<State, Move>(
   try {
     let games = 0;
     for (; games < maxGames && checker.nodes < maxNodes; games++) checker.playOn(state, 0, {});
-    checker.checkSides();
-    return { ok: true, games, nodes: checker.nodes };
+    const mistake = checker.wrongSide();
+    return mistake ? { ok: false, mistake } : { ok: true, games, nodes: checker.nodes };
   } catch (error) {
     const [kind, what]: [MistakeKind, string] =
       error instanceof GameFault ? [error.kind, error.message] : ["exception", `the game threw: ${messageOf(error)}`];

@@ -1,4 +1,4 @@
-import { requireOptions, wholeNumber } from "../../arguments.js";
+import { oneOf, requireOptions, wholeNumber } from "../../arguments.js";
 import { BitpruneError, quote } from "../../errors.js";
 import { AlphaBeta, type Iteration, type Line, MAX_DEPTH } from "./alpha-beta.js";
 import { Budget, OUT_OF_BUDGET } from "./budget.js";
@@ -45,6 +45,11 @@ function wholeLimit(name: string, value: unknown, max?: number): number {
 function timeLimit(timeMs: unknown = Infinity): number {
   if (typeof timeMs === "number" && timeMs >= 0) return timeMs;
   throw new BitpruneError("INVALID_ARGUMENT", `timeMs must be a number of 0 or more, not ${quote(timeMs)}`);
+}
+
+/** A misspelt limit would otherwise start a search with no end in sight. */
+function refuseUnknownOptions(options: GameOptions): void {
+  for (const name of Object.keys(options)) oneOf("an option", name, ["depth", "timeMs", "maxNodes", "tableSize"]);
 }
 
 function refuseEndlessGame(): never {
@@ -102,6 +107,7 @@ export function searchGame<State, Move>(
   const table = game.key && tableSize > 0 ? new Table(tableSize) : undefined;
   const hasBudget = timeMs < Infinity || maxNodes < Infinity;
   const isToTheEnd = !hasBudget && maxDepth === Infinity;
+  if (isToTheEnd) refuseUnknownOptions(options);
   const search = new AlphaBeta(game, table, budget, isToTheEnd ? refuseEndlessGame : undefined);
   const depthLimit = Math.min(maxDepth, MAX_DEPTH);
   // Shallow iterations pay for themselves only by giving a move in time, or an order from their estimates.

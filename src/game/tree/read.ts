@@ -90,7 +90,7 @@ class TreeReader {
     }
     const depth = parseScore(token);
     const limit = this.#kernel.MAX_DEPTH.value;
-    if (depth === undefined) this.#refuse(`${quote(token)} is neither a depth nor "["; ${FORMS}`);
+    if (depth === undefined) this.#refuse(`${quote(token)} is neither a depth nor "["; ${FORMS}, with no other text`);
     if (!Number.isInteger(depth) || depth < 0 || depth > limit) {
       const reason = `the first number is the depth, a whole number from 0 to ${limit}, not ${quote(token)}`;
       this.#refuse(reason, depth > limit ? "LIMIT_EXCEEDED" : "INVALID_INPUT");
@@ -104,7 +104,8 @@ class TreeReader {
     if (kernel.openLists() === 0) this.#refuse(`${quote(token)} follows the end of the tree`);
     if (!kernel.expectsValue()) this.#refuse(`expected "," or "]" before ${quote(token)}`);
     if (token === "]" && kernel.isListEmpty()) this.#refuse("an empty list has no value; give it a leaf or remove it");
-    if (token === "]" || token === ",") this.#refuse(`expected a number or "[" before ${quote(token)}`);
+    if (token === "]" || token === ",")
+      this.#refuse(`expected a number or "[" before ${quote(token)}; add one, or remove a comma`);
     if (kernel.isFull()) this.#refuse(describeNodeLimit(kernel), "LIMIT_EXCEEDED");
     if (token === "[") this.#refuse(describeNestingLimit(kernel), "LIMIT_EXCEEDED");
     // Most likely [1,000], which would otherwise be read as two leaves.

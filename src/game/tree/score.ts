@@ -32,8 +32,9 @@ export function whyValueIsNoScore(value: unknown): string {
 export function whyTokenIsNoScore(token: string): string {
   const text = token.replace(MINUS_SIGNS, "-");
   if (DECIMAL.test(text) || /^[+-]?(inf|infinity|∞)$/i.test(text)) return tooLarge(quote(token));
-  const advice = /[,;[\]]/.test(text)
-    ? "; after a depth, put only white space between leaves, and use a decimal point"
-    : "";
-  return `${quote(token)} is not a number${advice}`;
+  const reason = `${quote(token)} is not a number`;
+  if (/^["']/.test(text)) return `${reason}; write scores without quotes`;
+  if (/[,;[\]]/.test(text))
+    return `${reason}; after a depth, put only white space between leaves, and use a decimal point`;
+  return reason;
 }

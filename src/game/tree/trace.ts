@@ -40,6 +40,9 @@ interface Traced {
 
 const UNKNOWN: Range = [-Infinity, Infinity];
 
+/** Drawing recurses, and nobody could follow a deeper tree. */
+const MAX_DRAWN_LEVELS = 200;
+
 /** The most levels below the root that can be drawn with `maxNodes`; Infinity if the whole tree can. */
 export function levelsWithin(kernel: TreeKernel, maxNodes: number): number {
   let count = 1;
@@ -48,7 +51,7 @@ export function levelsWithin(kernel: TreeKernel, maxNodes: number): number {
     const next: Node[] = [];
     for (const node of level) {
       for (const child of childrenOf(kernel, node)) {
-        if (++count > maxNodes) return levels;
+        if (++count > maxNodes || levels === MAX_DRAWN_LEVELS) return levels;
         next.push(child);
       }
     }

@@ -194,10 +194,16 @@ describe("mistakes", () => {
     expect(() => searchGame({ ...endless, ...fault }, "", { depth: 3 })).toThrow(message);
   });
 
-  test.each([{ depth: -1 }, { depth: 1001 }, { depth: 1.5 }, { timeMs: NaN }, { maxNodes: "9" }, { tableSize: -1 }, 4])(
-    "the options %j are refused",
-    (options) => {
-      expect(() => searchGame(endless, "", options)).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT" }));
-    },
-  );
+  test.each([
+    { depth: -1 },
+    { depth: 1001 },
+    { depth: 1.5 },
+    { timeMs: NaN },
+    { maxNodes: "9" },
+    { tableSize: -1 },
+    { timeout: 5 },
+    4,
+  ])("the options %j are refused", (options) => {
+    expect(() => searchGame(endless, "", options)).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT" }));
+  });
 });

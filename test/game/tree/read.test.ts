@@ -137,6 +137,7 @@ describe("bad text", () => {
     ["[[1,2]", 'with 1 "[" still open'],
     ["[1]]", "follows the end"],
     ["[1]\n[2]", 'line 2, column 1: "[" follows the end'],
+    ['["3"]', "without quotes"],
     ["[null]", '"null" is not a number'],
   ])("%j", async (text, message) => {
     await expect(searchText(text)).rejects.toThrow(message);
