@@ -22,9 +22,9 @@ import { pointsAway, type Sample } from "./sidedness.js";
 export interface CheckOptions {
   /** The same seed plays the same games. By default 1. */
   readonly seed?: number;
-  /** How many games to play. By default 500. */
+  /** How many games to play. By default 300. */
   readonly games?: number;
-  /** No new game is started once this many positions have been visited. By default 100,000. */
+  /** No new game is started once this many positions have been visited. By default 50,000. */
   readonly maxNodes?: number;
 }
 
@@ -199,8 +199,8 @@ export function checkGame<State, Move>(
   requireGame(game);
   requireOptions(options);
   const checker = new Checker(game, wholeNumber("seed", options.seed ?? 1, 0));
-  const maxGames = wholeNumber("games", options.games ?? 500, 1);
-  const maxNodes = wholeNumber("maxNodes", options.maxNodes ?? 100_000, 1);
+  const maxGames = wholeNumber("games", options.games ?? 300, 1);
+  const maxNodes = wholeNumber("maxNodes", options.maxNodes ?? 50_000, 1);
   try {
     let games = 0;
     for (; games < maxGames && checker.nodes < maxNodes; games++) checker.playOn(state, 0, {});

@@ -26,6 +26,7 @@ function hashPrimitive(value: unknown): number {
     numberBits[0] = value + 0;
     return mix(mix(2, numberWords[0] as number), numberWords[1] as number);
   }
+  if (typeof value === "string") return hashText(value);
   return mix(hashText(typeof value), typeof value === "function" ? 0 : hashText(String(value)));
 }
 

@@ -1,7 +1,8 @@
 import { oneOf, requireOptions, wholeNumber } from "../../arguments.js";
 import { BitpruneError, quote } from "../../errors.js";
-import { AlphaBeta, type Iteration, type Line, MAX_DEPTH } from "./alpha-beta.js";
+import { AlphaBeta, type Iteration, MAX_DEPTH } from "./alpha-beta.js";
 import { Budget, OUT_OF_BUDGET } from "./budget.js";
+import type { Line } from "./frame.js";
 import { type Game, requireGame } from "./game.js";
 import { Table } from "./table.js";
 

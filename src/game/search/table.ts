@@ -3,7 +3,7 @@ import type { GameKey } from "./game.js";
 /** How a position's true score relates to the one that a search returned. */
 export type Bound = "exact" | "lower" | "upper";
 
-/** A search's result. The score is from the mover's point of view; alpha-beta.ts explains its parts. */
+/** A search's result. The score is from the mover's point of view; frame.ts explains its parts. */
 export interface Entry {
   readonly value: number;
   readonly haste: number;
