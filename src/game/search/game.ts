@@ -32,7 +32,7 @@ interface InPlaceGame<State, Move> extends GameBase<State, Move> {
   undo(state: State, move: Move): void;
 }
 
-/** The rules of a game for two players. Either `play` returns a new state, or it changes the state and has an `undo`. */
+/** The rules of a game for two. Either `play` returns a new state, or it changes the state and has an `undo`. */
 export type Game<State, Move> = CopyingGame<State, Move> | InPlaceGame<State, Move>;
 
 /** The sorts of mistake that `checkGame` finds. */

@@ -190,11 +190,13 @@ export function drawTree(root: TracedNode, result: TreeResult, showsWindows: boo
   drawing.add(box, (GUTTER + width - NODE_GAP - box.span) / 2, 0, true);
   const boxes = tag("g", { "text-anchor": "middle", "font-size": LABEL_SIZE }, drawing.boxes);
   const body = [...drawing.bands(width), ...drawing.edges, boxes].join("\n");
-  const legend = "The thick line is the line of play.";
-  const cutLegend = "Grey, dashed branches were cut, so ≤ and ≥ mark values that are only bounds.";
+  const legend = [
+    `Read ${result.leavesRead} of ${describeLeaves(result.leaves)}. The thick line is the line of play.`,
+    ...(result.leavesRead < result.leaves ? ["Grey, dashed branches were cut, so ≤ and ≥ mark bounds."] : []),
+  ];
   return svgSheet({
     title: `Minimax value ${describeScore(result.value)}`,
-    note: `Read ${result.leavesRead} of ${describeLeaves(result.leaves)}. ${legend} ${result.leavesRead < result.leaves ? cutLegend : ""}`,
+    note: legend.join(" "),
     panels: [{ width, height: drawing.levelNames.length * levelHeight, body }],
   });
 }

@@ -8,7 +8,7 @@ import { describeLeafCount } from "./load.js";
 import { parseScore, whyTokenIsNoScore } from "./score.js";
 
 /** The text takes no memory. This only puts an end to input that has none. */
-const MAX_TEXT_BYTES = 2 ** 31;
+const MAX_TEXT_BYTES = 2 ** 30;
 
 const FORMS = 'a tree is a depth and its leaves, as in "2 3 5 2 9", or nested lists, as in [[3,5],[2,9]]';
 

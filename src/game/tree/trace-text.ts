@@ -30,9 +30,9 @@ class TraceText {
     }
     const name = playerName(node.isMax);
     this.lines.push(`${head}${name}  ${paint("cyan", describeWindow(visit.window))}`);
+    const summary = `… reads ${visit.leavesRead} of ${describeLeaves(node.leaves)}`;
     if (node.children.length > 0) this.#addChildren(node, indent);
-    else
-      this.lines.push(`${indent}├─ ${paint("dim", `… reads ${visit.leavesRead} of ${describeLeaves(node.leaves)}`)}`);
+    else this.lines.push(`${indent}├─ ${paint("dim", summary)}`);
     const finding = paint(
       visit.relation === "=" ? "bold" : "yellow",
       `${visit.relation} ${describeScore(visit.value)}`,
