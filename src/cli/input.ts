@@ -52,7 +52,7 @@ export class Input {
     }
   }
 
-  /** Gives back the memory of a chunk, to be filled again. Fresh memory for each chunk triples the cost of reading. */
+  /** Gives back the memory of a chunk, to be filled again. That saves page faults and garbage collection. */
   recycle(chunk: Uint8Array): void {
     this.#isLastChunkFree = chunk.buffer === this.#lastChunk?.buffer;
   }
