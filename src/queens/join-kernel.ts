@@ -5,7 +5,6 @@ import { type Kernel, kernelFactory, unsigned } from "../wasm/kernel.js";
 import type { Arms } from "./join-units.js";
 
 interface Exports {
-  readonly CHUNK_KEYS: { readonly value: number };
   readonly queriesAnswered: { readonly value: bigint };
   setUp(size: number, chunkKeys: number): void;
   countUnit(left: number, right: number): bigint;
@@ -16,6 +15,7 @@ const wide = kernelFactory<Exports>(wideBinary);
 
 /** Below this size four planes are quicker than five, and can hold a key. */
 const LEAST_WIDE_SIZE = 24;
+const AS_MANY_AS_FIT = 2 ** 30 - 1;
 
 /** What only large boards need, for tests to force on small ones. No value depends on it. */
 export interface JoinLayout {
@@ -28,7 +28,7 @@ export class JoinKernel {
 
   constructor(size: number, poll: Poll, { isWide = size >= LEAST_WIDE_SIZE, chunkKeys }: JoinLayout = {}) {
     this.#kernel = (isWide ? wide : narrow)(poll);
-    this.#kernel.setUp(size, chunkKeys ?? this.#kernel.CHUNK_KEYS.value);
+    this.#kernel.setUp(size, chunkKeys ?? AS_MANY_AS_FIT);
   }
 
   /** The times that a half-board has been tested against a leaf of 128 others. */

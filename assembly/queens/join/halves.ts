@@ -4,17 +4,18 @@
 import { allocate } from "../../shared/arena";
 import { halfSize } from "./keys";
 import {
-  bottomChunk,
   KEY_BYTES,
   PLANE_1,
   PLANE_2,
   PLANE_3,
   PLANE_4,
+  planesEnd,
+  planesStart,
   signsOf,
   swizzleFor,
-  topChunk,
   VECTOR_BYTES,
 } from "./planes";
+import { CACHE_KEEP_BYTES, cacheTop } from "./quadrants";
 import { countDisjointPairs } from "./split";
 
 /** Every piece of one list beside every piece of another. */
@@ -56,10 +57,15 @@ export class Recipe {
 export const tops = changetype<Recipe>(memory.data(offsetof<Recipe>()));
 export const bottoms = changetype<Recipe>(memory.data(offsetof<Recipe>()));
 
-let chunkBytes: usize = 0;
+/** A chunk closes only between calls of `combine`, which write at most eight times 8,640 keys. */
+const OVERSHOOT_BYTES: usize = KEY_BYTES << 17;
+/** The free part of a plane holds three chunks, and a stack as large as two. */
+const SHARES: usize = 5;
+
+let mostChunkBytes: usize = 0;
 
 export function setUpHalves(chunkKeys: i32): void {
-  chunkBytes = KEY_BYTES * chunkKeys;
+  mostChunkBytes = KEY_BYTES * chunkKeys;
   // A set of rows gives at most two products.
   tops.start = tops.end = allocate((2 * PRODUCT_BYTES) << halfSize);
   bottoms.start = bottoms.end = allocate((2 * PRODUCT_BYTES) << halfSize);
@@ -99,7 +105,7 @@ function combine(product: Product, long: usize, to: usize): usize {
 }
 
 /** Writes the recipe's next chunk at `chunk`, and returns its end. */
-function writeChunk(recipe: Recipe, chunk: usize): usize {
+function writeChunk(recipe: Recipe, chunk: usize, chunkBytes: usize): usize {
   const full = chunk + chunkBytes;
   let to = chunk;
   for (; recipe.product < recipe.end; recipe.seek(recipe.product + PRODUCT_BYTES, 0)) {
@@ -117,6 +123,11 @@ function writeChunk(recipe: Recipe, chunk: usize): usize {
 
 /** Counts the solutions that `tops` make with `bottoms`, and empties both. */
 export function joinHalves(): u64 {
+  // The areas stay put unless the cache is very full, so that a small board touches few pages.
+  const topChunk = (max(cacheTop, planesStart + 2 * CACHE_KEEP_BYTES) + 63) & ~63;
+  const share = ((planesEnd - topChunk) / SHARES) & ~63;
+  const bottomChunk = topChunk + share;
+  const chunkBytes = min(mostChunkBytes, share - OVERSHOOT_BYTES);
   let total: u64 = 0;
   tops.seek(tops.start, 0);
   while (tops.product < tops.end) {
@@ -126,8 +137,9 @@ export function joinHalves(): u64 {
     do {
       // A join spoils its lists, and writing a chunk again costs far less than joining it.
       tops.seek(product, offset);
-      const topEnd = writeChunk(tops, topChunk);
-      total += countDisjointPairs(topChunk, topEnd, bottomChunk, writeChunk(bottoms, bottomChunk));
+      const topEnd = writeChunk(tops, topChunk, chunkBytes);
+      const bottomEnd = writeChunk(bottoms, bottomChunk, chunkBytes);
+      total += countDisjointPairs(topChunk, topEnd, bottomChunk, bottomEnd, topChunk + 2 * share, topChunk + 3 * share);
     } while (bottoms.product < bottoms.end);
   }
   tops.end = tops.start;

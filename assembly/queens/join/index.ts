@@ -22,10 +22,9 @@ import { setUpQuadrants } from "./quadrants";
 import { setUpRanks } from "./units";
 
 export { queriesAnswered } from "./leaf";
-export { CHUNK_KEYS } from "./planes";
 export { countUnit } from "./units";
 
-/** Call once. `chunkKeys` is at most CHUNK_KEYS; it changes the time and the memory, never a value. */
+/** Call once. Chunks hold `chunkKeys` keys, or as many as fit; that changes the time, never a value. */
 export function setUp(size: i32, chunkKeys: i32): void {
   setUpKeys(size);
   setUpPlanes();

@@ -13,13 +13,11 @@ export const PLANES = WIDE ? 5 : 4;
 export const KEY_BYTES: usize = 2;
 export const VECTOR_BYTES: usize = 16;
 
-export const CHUNK_KEYS = 5 << 20;
-/** A chunk closes only between steps, which may overshoot. The odd part keeps areas off each other's cache sets. */
-const CHUNK_BYTES: usize = KEY_BYTES * (CHUNK_KEYS + (1 << 17)) + 320;
-export const CACHE_BYTES: usize = KEY_BYTES * (10 << 20);
-const STACK_BYTES: usize = KEY_BYTES * (8 << 20);
-
-export const PLANE_1: usize = CACHE_BYTES + 3 * CHUNK_BYTES + STACK_BYTES + 128;
+/**
+ * Found by counting the pieces of every set of columns: a unit at N = 27 has at most 21,029,695, which
+ * leaves room for chunks of three million keys. The odd part keeps planes off each other's cache sets.
+ */
+export const PLANE_1: usize = KEY_BYTES * (40 << 20) + 1088;
 export const PLANE_2 = 2 * PLANE_1;
 export const PLANE_3 = 3 * PLANE_1;
 export const PLANE_4 = 4 * PLANE_1;
@@ -30,20 +28,12 @@ const FILLER_FIELD: u16 = 0xfff0;
 /** For each mask of eight lanes, a swizzle that puts those lanes first and the others last. */
 const SWIZZLES: usize = memory.data(256 * 16, 16);
 
-export let cacheArea: usize = 0;
-export let topChunk: usize = 0;
-export let bottomChunk: usize = 0;
-export let spareChunk: usize = 0;
-export let stackArea: usize = 0;
-export let stackEnd: usize = 0;
+export let planesStart: usize = 0;
+export let planesEnd: usize = 0;
 
 export function setUpPlanes(): void {
-  cacheArea = allocate(PLANES * PLANE_1);
-  topChunk = cacheArea + CACHE_BYTES;
-  bottomChunk = topChunk + CHUNK_BYTES;
-  spareChunk = bottomChunk + CHUNK_BYTES;
-  stackArea = spareChunk + CHUNK_BYTES;
-  stackEnd = stackArea + STACK_BYTES;
+  planesStart = allocate(PLANES * PLANE_1);
+  planesEnd = planesStart + PLANE_1;
   for (let mask = 0; mask < 256; mask++) {
     let first = 0;
     let last = popcnt(mask);

@@ -3,10 +3,10 @@
 // Within a quadrant, rows and columns count from the centre of the board outward, so all four look
 // alike. A set of either is a mask of `halfSize` bits. A quadrant's pieces are sorted by the set of
 // rows that they use, and each such group has two parts: see `isSecondOfPair`.
-import { allocate, arenaMark, releaseTo } from "../../shared/arena";
-import { outOfMemory, poll } from "../../shared/host";
+import { allocateZeroed, arenaMark, releaseTo } from "../../shared/arena";
+import { poll } from "../../shared/host";
 import { Half, halfSize, keyOfQueen, MAX_HALF, size, storeKey } from "./keys";
-import { CACHE_BYTES, cacheArea, KEY_BYTES } from "./planes";
+import { KEY_BYTES, planesStart } from "./planes";
 
 export const enum Side {
   Left,
@@ -22,17 +22,11 @@ export const enum Middle {
   HoldsBoth,
 }
 
-/** Above this the cache is emptied between units, which leaves room for the largest unit's pieces. */
-const CACHE_KEEP_BYTES: usize = KEY_BYTES * (3 << 20);
-const MOST_PIECES = 4 << 20;
+/** Above this the cache is emptied between units. */
+export const CACHE_KEEP_BYTES: usize = KEY_BYTES * (3 << 20);
 const KINDS = 2 * 2 * 3;
-
-@unmanaged
-class UnsortedPiece {
-  key: u64;
-  part: u32;
-}
-const UNSORTED_BYTES: usize = offsetof<UnsortedPiece>();
+/** A search with this many columns to go takes microseconds. */
+const POLL_AT_COLUMNS: u32 = 6;
 
 /** For each set, a u16: how many lesser sets have its size. */
 const ORDINALS: usize = memory.data(2 << MAX_HALF);
@@ -53,12 +47,14 @@ export class Quadrant {
   }
 }
 
-let unsorted: usize = 0;
-let unsortedEnd: usize = 0;
-let cacheTop: usize = 0;
+export let cacheTop: usize = 0;
 let emptyArena: usize = 0;
+
+// The quadrant being filled.
+let boundaries: usize = 0;
 let bannedKey: u64 = 0;
 let pairedRows: u32 = 0;
+let isCounting = false;
 
 export function allLines(): u32 {
   return (1 << halfSize) - 1;
@@ -74,15 +70,14 @@ export function setUpQuadrants(): void {
     store<u16>(2 * set, load<u16>(counter), ORDINALS);
     store<u16>(counter, load<u16>(counter) + 1);
   }
-  unsorted = allocate(UNSORTED_BYTES * (MOST_PIECES + MAX_HALF));
-  cacheTop = cacheArea;
+  cacheTop = planesStart;
   emptyArena = arenaMark();
 }
 
 /** Call only when no Quadrant is in use. */
 export function trimCache(): void {
-  if (cacheTop - cacheArea <= CACHE_KEEP_BYTES) return;
-  cacheTop = cacheArea;
+  if (cacheTop - planesStart <= CACHE_KEEP_BYTES) return;
+  cacheTop = planesStart;
   releaseTo(emptyArena);
   memory.fill(CACHE_INDEX, 0, (4 * KINDS) << halfSize);
 }
@@ -113,6 +108,7 @@ function enumerate(columns: u32, rows: u32, sums: u32, differences: u32, key: u6
     record(rows, key);
     return;
   }
+  if (popcnt(columns) === POLL_AT_COLUMNS) poll();
   const column = ctz(columns);
   const laterColumns = columns & (columns - 1);
   const sumShift = column + 2;
@@ -137,13 +133,13 @@ function enumerate(columns: u32, rows: u32, sums: u32, differences: u32, key: u6
   }
 }
 
+/** A part's boundary first counts its bytes. Later it starts at the part's end, and moves down as pieces are stored. */
 function record(rows: u32, key: u64): void {
   if (key & bannedKey) return;
-  if (unsortedEnd >= unsorted + UNSORTED_BYTES * MOST_PIECES) outOfMemory();
-  const piece = changetype<UnsortedPiece>(unsortedEnd);
-  piece.key = key;
-  piece.part = 2 * ordinalOf(rows) + u32(rows === pairedRows && isSecondOfPair());
-  unsortedEnd += UNSORTED_BYTES;
+  const boundary = boundaries + 4 * (2 * ordinalOf(rows) + u32(rows === pairedRows && isSecondOfPair()));
+  const moved = isCounting ? load<usize>(boundary) + KEY_BYTES : load<usize>(boundary) - KEY_BYTES;
+  store<usize>(boundary, moved);
+  if (!isCounting) inline.always(storeKey(moved, key));
 }
 
 /** Row −1 is the middle row of an odd board, and column −1 its middle column. */
@@ -152,7 +148,11 @@ function keyOfSquare(half: Half, side: Side, row: i32, column: i32): u64 {
   return keyOfQueen(half, rowsFromMidline, side === Side.Left ? halfSize - 1 - column : size - halfSize + column);
 }
 
-function enumerateWithMiddleQueens(side: Side, columns: u32): void {
+function enumerateAll(side: Side, middle: Middle, columns: u32): void {
+  if (middle !== Middle.HoldsBoth) {
+    enumerate(columns, 0, 0, 0, 0);
+    return;
+  }
   for (let choices = columns; choices !== 0; choices &= choices - 1) {
     const column = i32(ctz(choices));
     for (let row = 0; row < column; row++) {
@@ -160,39 +160,28 @@ function enumerateWithMiddleQueens(side: Side, columns: u32): void {
       const differences = (1 << (halfSize - 1 - column)) | (1 << (halfSize + row + 1));
       const key = keyOfSquare(Half.Top, side, -1, column) | keyOfSquare(Half.Top, side, row, -1);
       enumerate(columns ^ (1 << column), 1 << row, sums, differences, key);
-      poll();
     }
   }
 }
 
-/** A counting sort of the unsorted pieces into the cache. */
-function sortPieces(parts: i32): Quadrant {
-  if (cacheTop + (KEY_BYTES * (unsortedEnd - unsorted)) / UNSORTED_BYTES > cacheArea + CACHE_BYTES) outOfMemory();
-  const boundaries = allocate(4 * (parts + 1));
-  memory.fill(boundaries, 0, 4 * (parts + 1));
-  for (let at = unsorted; at < unsortedEnd; at += UNSORTED_BYTES) {
-    const boundary = boundaries + 4 * changetype<UnsortedPiece>(at).part;
-    store<usize>(boundary, load<usize>(boundary) + KEY_BYTES);
-  }
-  for (let boundary = boundaries; boundary <= boundaries + 4 * parts; boundary += 4) {
+/** A counting sort that searches twice, because the largest quadrants leave no room for an unsorted copy. */
+function storePieces(side: Side, middle: Middle, columns: u32): Quadrant {
+  const bytes = 4 * (2 * u32(load<u16>(2 * popcnt(columns), SET_COUNTS)) + 1);
+  boundaries = allocateZeroed(bytes);
+  isCounting = true;
+  enumerateAll(side, middle, columns);
+  for (let boundary = boundaries; boundary < boundaries + bytes; boundary += 4) {
     cacheTop += load<usize>(boundary);
     store<usize>(boundary, cacheTop);
   }
-  // Each boundary now stands at its part's end, and moves down to its start.
-  for (let at = unsorted; at < unsortedEnd; at += UNSORTED_BYTES) {
-    const piece = changetype<UnsortedPiece>(at);
-    const place = load<usize>(boundaries + 4 * piece.part) - KEY_BYTES;
-    store<usize>(boundaries + 4 * piece.part, place);
-    const key = piece.key;
-    inline.always(storeKey(place, key));
-  }
+  isCounting = false;
+  enumerateAll(side, middle, columns);
   return changetype<Quadrant>(boundaries);
 }
 
 export function quadrant(half: Half, side: Side, middle: Middle, columns: u32): Quadrant {
   const slot = CACHE_INDEX + 4 * (((4 * middle + 2 * half + side) << halfSize) + columns);
   if (load<usize>(slot) !== 0) return load<Quadrant>(slot);
-  poll();
   for (let column = 0; column < halfSize; column++) {
     for (let row = 0; row < halfSize; row++) {
       store<u64>(8 * (16 * column + row), keyOfSquare(half, side, row, column), SQUARE_KEYS);
@@ -200,10 +189,7 @@ export function quadrant(half: Half, side: Side, middle: Middle, columns: u32): 
   }
   bannedKey = middle === Middle.AvoidsCentre ? keyOfQueen(Half.Top, 0, halfSize) : 0;
   pairedRows = middle === Middle.HoldsBoth ? 0 : columns;
-  unsortedEnd = unsorted;
-  if (middle === Middle.HoldsBoth) enumerateWithMiddleQueens(side, columns);
-  else enumerate(columns, 0, 0, 0, 0);
-  const sorted = sortPieces(2 * load<u16>(2 * popcnt(columns), SET_COUNTS));
+  const sorted = storePieces(side, middle, columns);
   store<Quadrant>(slot, sorted);
   return sorted;
 }

@@ -15,10 +15,8 @@ import {
   PLANE_3,
   PLANE_4,
   PLANES,
+  planesEnd,
   signsOf,
-  spareChunk,
-  stackArea,
-  stackEnd,
   swizzleFor,
   VECTOR_BYTES,
 } from "./planes";
@@ -147,7 +145,7 @@ function join(
   const queryBytes = queriesEnd - queries;
   const filledEnd = fillUp(queries, queriesEnd, GROUP_BYTES);
   let total: u64 = 0;
-  if (isWorthSplitting(itemBytes, queryBytes) && stack + queryBytes + 2 * GROUP_BYTES <= stackEnd) {
+  if (isWorthSplitting(itemBytes, queryBytes) && stack + queryBytes + 2 * GROUP_BYTES <= planesEnd) {
     sampleFrequencies(queries, filledEnd, sampleSize(QUERY_SAMPLE_GROUPS, itemBytes), frequencies);
     do {
       const candidate = bestCandidate(items, itemBytes, frequencies);
@@ -176,9 +174,16 @@ function join(
   return total;
 }
 
-/** Spoils both lists, and writes a little past their ends. */
-export function countDisjointPairs(one: usize, oneEnd: usize, other: usize, otherEnd: usize): u64 {
-  if (oneEnd - one < otherEnd - other) return countDisjointPairs(other, otherEnd, one, oneEnd);
+/** Spoils both lists, and writes a little past their ends. `spare` has room for either, and `stack` the rest of the plane. */
+export function countDisjointPairs(
+  one: usize,
+  oneEnd: usize,
+  other: usize,
+  otherEnd: usize,
+  spare: usize,
+  stack: usize,
+): u64 {
+  if (oneEnd - one < otherEnd - other) return countDisjointPairs(other, otherEnd, one, oneEnd, spare, stack);
   const itemBytes = fillUp(one, oneEnd, LEAF_BYTES) - one;
-  return join(one, spareChunk, itemBytes, other, otherEnd, stackArea, allKeyBits, QUERY_FREQUENCIES);
+  return join(one, spare, itemBytes, other, otherEnd, stack, allKeyBits, QUERY_FREQUENCIES);
 }
