@@ -1,6 +1,7 @@
 // The calling thread's side of the pool. Jobs share one pool, and each bounds its own tasks in flight.
 import { setMaxListeners } from "node:events";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import type { Piscina } from "piscina";
 import { BitpruneError, messageOf } from "../errors.js";
 import type { Job } from "./job.js";
@@ -18,15 +19,16 @@ const pools = new Map<string, Piscina<Request, Reply>>();
 const breakdowns = new WeakMap<Piscina<Request, Reply>, unknown>();
 let lastJobId = 0;
 
-/** `require` is the quicker way to load CommonJS, and bundlers leave it alone. */
-function load(): NodeJS.Require {
-  return createRequire(import.meta.url);
+/** Found through the package's name, which also works from a bundle that has bitprune installed beside it. */
+function builtWorker(): string {
+  return join(createRequire(import.meta.url).resolve("bitprune/package.json"), "../dist/src/worker.js");
 }
 
 function poolFor(workerFile: string): Piscina<Request, Reply> {
   const running = pools.get(workerFile);
   if (running) return running;
-  const library: { Piscina: typeof Piscina } = load()("piscina");
+  // `require` is the quicker way to load CommonJS, and bundlers leave it alone.
+  const library: { Piscina: typeof Piscina } = createRequire(builtWorker())("piscina");
   const pool = new library.Piscina<Request, Reply>({
     filename: workerFile,
     name: "perform",
@@ -59,7 +61,7 @@ export class PooledJob<Task, Result> {
 
   /** Throws if there can be no pool, as in a bundle without `node_modules`. */
   constructor(job: Job<unknown, Task, Result>, workerFile: string | undefined) {
-    this.#workerFile = workerFile ?? load().resolve("#worker");
+    this.#workerFile = workerFile ?? builtWorker();
     poolFor(this.#workerFile);
     this.#kind = job.kind.name;
     this.#board = JobBoard.holding(job.spec);
