@@ -1,4 +1,6 @@
+import binary from "#kernels/text-lines";
 import { BitpruneError } from "../errors.js";
+import { type Kernel, type KernelFactory, kernelFactory } from "../wasm/kernel.js";
 import { type ByteSource, plainBytes } from "./bytes.js";
 import { decodeText, describeBytes } from "./decode.js";
 
@@ -11,52 +13,111 @@ export interface Line {
   readonly text: string;
 }
 
+/** One or more whole lines, still as bytes. Only the last line of an input may lack its line end. */
+export interface Block {
+  readonly bytes: Uint8Array;
+  readonly firstLine: number;
+  readonly lineCount: number;
+}
+
+interface CounterExports {
+  readonly WINDOW: { readonly value: number };
+  readonly WINDOW_BYTES: { readonly value: number };
+  countLineEnds(bytes: number): number;
+}
+
+const newCounter: KernelFactory<CounterExports> = kernelFactory<CounterExports>(binary);
+let counter: Kernel<CounterExports> | undefined;
+
+function countLines(bytes: Buffer): number {
+  counter ??= newCounter();
+  const size = counter.WINDOW_BYTES.value;
+  const window = new Uint8Array(counter.memory.buffer, counter.WINDOW.value, size + 1);
+  let count = bytes.at(-1) === LF || bytes.at(-1) === CR ? 0 : 1;
+  for (let start = 0; start < bytes.length; start += size) {
+    const length = Math.min(size, bytes.length - start);
+    window.set(bytes.subarray(start, start + length));
+    window[length] = bytes[start + length] ?? 0;
+    count += counter.countLineEnds(length);
+  }
+  return count;
+}
+
 export function splitLines(text: string): string[] {
   return text.split(/\r\n?|\n/);
 }
 
-/** Decodes each line of a block by itself, so that a stray byte changes the reading of no other line. */
-function decodeLines(block: Buffer): string[] {
-  const lines = splitLines(block.toString("latin1"));
-  if (lines.at(-1) === "") lines.pop();
-  return lines.map((line) => (/[\x80-\xff]/.test(line) ? decodeText(Buffer.from(line, "latin1")) : line));
+/** The bytes as a string with a character for each, in which ASCII is itself. */
+export function latin1(bytes: Uint8Array): string {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
 }
 
-/** Yields the lines that have arrived, without waiting for more. LF, CRLF and CR all end a line. */
-export async function* readLines(source: ByteSource, maxLineBytes: number): AsyncGenerator<Line[]> {
-  let count = 0;
+/** Decodes a line of `latin1`. Each is decoded by itself, so that a stray byte changes the reading of no other. */
+export function decodeLine(line: string): string {
+  return /[\x80-\xff]/.test(line) ? decodeText(Buffer.from(line, "latin1")) : line;
+}
+
+export function linesOf({ bytes, firstLine, lineCount }: Block): Line[] {
+  return splitLines(latin1(bytes))
+    .slice(0, lineCount)
+    .map((line, index) => ({ number: firstLine + index, text: decodeLine(line) }));
+}
+
+/** Where the first line ends, or else the length. */
+function firstLineEnd(bytes: Buffer): number {
+  const feed = bytes.indexOf(LF);
+  const line = feed < 0 ? bytes : bytes.subarray(0, feed);
+  return line.includes(CR) ? line.indexOf(CR) : line.length;
+}
+
+/** Where the bytes after the last line end begin. */
+function lastLineStart(bytes: Buffer): number {
+  const afterFeed = bytes.lastIndexOf(LF) + 1;
+  return afterFeed + bytes.subarray(afterFeed).lastIndexOf(CR) + 1;
+}
+
+/**
+ * Yields the lines that have arrived, without waiting for more. LF, CRLF and CR all end a line.
+ * The chunks are those of `plainBytes`. Each block has its own memory, and is about as long as a chunk.
+ */
+export async function* readBlocks(chunks: AsyncIterable<Buffer>, maxLineBytes: number): AsyncGenerator<Block> {
+  let firstLine = 1;
   let unfinished: Buffer[] = [];
   let unfinishedBytes = 0;
   let endedWithCr = false;
 
-  function tooLong(number: number): BitpruneError {
-    return new BitpruneError(
-      "LIMIT_EXCEEDED",
-      `line ${number} is longer than the limit of ${describeBytes(maxLineBytes)}`,
-    );
+  function blockOf(pieces: readonly Buffer[]): Block {
+    const bytes = Buffer.concat(pieces);
+    const block = { bytes, firstLine, lineCount: countLines(bytes) };
+    firstLine += block.lineCount;
+    return block;
   }
 
-  function* numbered(block: Buffer): Generator<Line[]> {
-    const lines = decodeLines(block).map((text): Line => ({ number: ++count, text }));
-    const long = lines.find(({ text }) => text.length > maxLineBytes);
-    const good = long ? lines.slice(0, lines.indexOf(long)) : lines;
-    if (good.length > 0) yield good;
-    if (long) throw tooLong(long.number);
-  }
-
-  for await (const arrived of plainBytes(source)) {
-    if (arrived.length === 0) continue;
-    const chunk = endedWithCr && arrived[0] === LF ? arrived.subarray(1) : arrived;
-    endedWithCr = arrived.at(-1) === CR;
-    const end = Math.max(chunk.lastIndexOf(LF), chunk.lastIndexOf(CR)) + 1;
-    if (end > 0) {
-      yield* numbered(Buffer.concat([...unfinished, chunk.subarray(0, end)]));
-      unfinished = [];
-      unfinishedBytes = 0;
+  for await (const arrived of chunks) {
+    // In a piece no longer than the limit, only the first line can pass it.
+    for (let start = 0; start < arrived.length; start += maxLineBytes) {
+      const piece = arrived.subarray(start, start + maxLineBytes);
+      const chunk = endedWithCr && piece[0] === LF ? piece.subarray(1) : piece;
+      endedWithCr = piece.at(-1) === CR;
+      if (unfinishedBytes + firstLineEnd(chunk) > maxLineBytes) {
+        const message = `line ${firstLine} is longer than the limit of ${describeBytes(maxLineBytes)}`;
+        throw new BitpruneError("LIMIT_EXCEEDED", message);
+      }
+      const end = lastLineStart(chunk);
+      if (end > 0) {
+        yield blockOf([...unfinished, chunk.subarray(0, end)]);
+        unfinished = [];
+        unfinishedBytes = 0;
+      }
+      // A copy, since the source may use its memory again.
+      unfinished.push(Buffer.from(chunk.subarray(end)));
+      unfinishedBytes += chunk.length - end;
     }
-    unfinished.push(chunk.subarray(end));
-    unfinishedBytes += chunk.length - end;
-    if (unfinishedBytes > maxLineBytes) throw tooLong(count + 1);
   }
-  yield* numbered(Buffer.concat(unfinished));
+  if (unfinishedBytes > 0) yield blockOf(unfinished);
+}
+
+/** Yields the lines that have arrived, without waiting for more. */
+export async function* readLines(source: ByteSource, maxLineBytes: number): AsyncGenerator<Line[]> {
+  for await (const block of readBlocks(plainBytes(source), maxLineBytes)) yield linesOf(block);
 }
