@@ -18,3 +18,16 @@ export { type CountQueensOptions, countQueens } from "./queens/count.js";
 export type { QueensEngine } from "./queens/engines.js";
 export { type ListQueensOptions, listQueens } from "./queens/list.js";
 export type { Progress, RunOptions } from "./run/options.js";
+export type { SudokuEngine } from "./sudoku/engines.js";
+export { type GeneratedSudoku, type GenerateSudokuOptions, generateSudoku } from "./sudoku/generate.js";
+export type { SudokuBox } from "./sudoku/puzzle.js";
+export type { SudokuNotation } from "./sudoku/read/notation.js";
+export type { SudokuExplanation, SudokuResult } from "./sudoku/results.js";
+export {
+  type ExplainSudokuOptions,
+  explainSudoku,
+  type SudokuInput,
+  type SudokuOptions,
+  solveSudoku,
+} from "./sudoku/solve.js";
+export { type SudokuLineResult, type SudokuSource, type SudokusOptions, solveSudokus } from "./sudoku/solve-many.js";

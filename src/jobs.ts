@@ -14,6 +14,8 @@ const STREAM_KINDS: Record<string, () => Promise<AnyJobKind>> = {
   "queens-list": async () => (await import("./queens/list.js")).queensList,
   connect4: async () => (await import("./game/connect4/job.js")).connect4Kind,
   "cover-list": async () => (await import("./cover/list-kind.js")).coverList,
+  "sudoku-batch": async () => (await import("./sudoku/batch-kind.js")).sudokuBatch,
+  "sudoku-generate": async () => (await import("./sudoku/generate.js")).sudokuGenerate,
 };
 
 function load<Kind>(kinds: Record<string, () => Promise<Kind>>, name: string): Promise<Kind> {

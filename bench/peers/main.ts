@@ -10,6 +10,7 @@ import { type Contest, Venue } from "./contest.js";
 import { gameContests } from "./games.js";
 import { queensContests } from "./queens.js";
 import { secondsPerJob } from "./race.js";
+import { sudokuContests } from "./sudoku.js";
 
 interface Flags {
   readonly peers?: string;
@@ -18,7 +19,12 @@ interface Flags {
   readonly rounds: number;
 }
 
-const AREAS: readonly ((venue: Venue) => Contest[])[] = [queensContests, gameContests, connect4Contests];
+const AREAS: readonly ((venue: Venue) => Contest[])[] = [
+  queensContests,
+  gameContests,
+  connect4Contests,
+  sudokuContests,
+];
 
 function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);

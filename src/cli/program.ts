@@ -24,6 +24,10 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   "queens list": () => import("./commands/queens-list.js"),
   "cover count": () => import("./commands/cover-count.js"),
   "cover list": () => import("./commands/cover-list.js"),
+  "sudoku solve": () => import("./commands/sudoku-solve.js"),
+  "sudoku count": () => import("./commands/sudoku-count.js"),
+  "sudoku explain": () => import("./commands/sudoku-explain.js"),
+  "sudoku generate": () => import("./commands/sudoku-generate.js"),
   "game tree": () => import("./commands/game-tree.js"),
   "game connect4": () => import("./commands/game-connect4.js"),
 };

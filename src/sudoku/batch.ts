@@ -1,0 +1,72 @@
+// The calling thread's side of a batch: cuts the input into chunks that each take a few milliseconds.
+import type { RunOptions } from "../run/options.js";
+import { runStream } from "../run/stream.js";
+import { type ByteSource, plainBytes } from "../text/bytes.js";
+import { type BatchSpec, type Page, sudokuBatch } from "./batch-kind.js";
+import type { Chunk } from "./read/chunk.js";
+import { readChunks } from "./read/input.js";
+
+/** About a hundred puzzles, which keeps the lanes full. */
+const FEWEST_BYTES = 2 ** 13;
+const MOST_BYTES = 2 ** 18;
+/** Long enough to hide the cost of a task, short enough to share out evenly. */
+const GOOD_MS = 20;
+const BYTES_PER_RECORD = 2 ** 7;
+
+/** A puzzle may take a tenth of a microsecond or a second, so the size of chunks follows the time that they take. */
+export class Batch {
+  /** How many bytes of the source have been taken, as they were saved. */
+  bytesTaken = 0;
+  readonly #spec: BatchSpec;
+  readonly #options: RunOptions;
+  #chunkBytes: number = FEWEST_BYTES;
+
+  constructor(spec: BatchSpec, options: RunOptions) {
+    this.#spec = spec;
+    this.#options = options;
+  }
+
+  answerBytes(source: ByteSource): AsyncGenerator<Page> {
+    const saved = this.#inPieces(source, (piece) => {
+      this.bytesTaken += piece.length;
+    });
+    // Once more after unpacking, since gzip gives pieces of its own size.
+    return this.answerChunks(readChunks(this.#inPieces(plainBytes(saved)), this.#spec.notation));
+  }
+
+  async *answerChunks(chunks: Iterable<Chunk> | AsyncIterable<Chunk>): AsyncGenerator<Page> {
+    for await (const page of runStream({ kind: sudokuBatch, spec: this.#spec }, this.#evened(chunks), this.#options)) {
+      if (page.milliseconds < GOOD_MS / 2) this.#chunkBytes = Math.min(MOST_BYTES, this.#chunkBytes * 2);
+      if (page.milliseconds > GOOD_MS * 2) this.#chunkBytes = Math.max(FEWEST_BYTES, this.#chunkBytes / 2);
+      yield page;
+    }
+  }
+
+  async *#inPieces<Bytes extends Uint8Array>(
+    source: AsyncIterable<Bytes> | Iterable<Bytes>,
+    onPiece?: (piece: Bytes) => void,
+  ): AsyncGenerator<Bytes> {
+    for await (const bytes of source) {
+      for (let start = 0; start < bytes.length; ) {
+        const piece = bytes.subarray(start, start + this.#chunkBytes) as Bytes;
+        start += piece.length;
+        onPiece?.(piece);
+        yield piece;
+      }
+    }
+  }
+
+  async *#evened(chunks: Iterable<Chunk> | AsyncIterable<Chunk>): AsyncGenerator<Chunk> {
+    for await (const chunk of chunks) {
+      if ("block" in chunk) {
+        yield chunk;
+        continue;
+      }
+      for (let start = 0; start < chunk.records.length; ) {
+        const records = chunk.records.slice(start, start + this.#chunkBytes / BYTES_PER_RECORD);
+        start += records.length;
+        yield { ...chunk, records };
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+// One line of a file of grids.
+import { ALPHABET, CLASSIC_DIGITS } from "../puzzle.js";
+import { isBlankMark, plainText } from "./cells.js";
+import { isBlankOrComment } from "./line.js";
+import type { Notation } from "./notation.js";
+
+export interface Row {
+  readonly cells: readonly string[];
+  /** How many cells it has, not counting a spreadsheet's empty margins. */
+  readonly width: number;
+  /** It has a character that can't be a cell. */
+  readonly hasTypo: boolean;
+  /** The one mark that fills it, if it may be a rule or a gap and not a row of blanks. */
+  readonly filler?: string;
+}
+
+export type GridLine = Row | "blank" | "rule" | "comment" | "title";
+
+const FRAMES = /[|!¦:+\u2500-\u257f]/g;
+const RULE = /^[\s|!¦:+*.'`,;=_~\u2500-\u257f-]*$/;
+const DRAWN_RULE = /[+=~─━═┄┈╌]/;
+const DATE = /^(?:(?:19|20)\d\d([-.])\d\d?\1\d\d?|\d\d?([-.])\d\d?\2(?:19|20)\d\d)$/;
+const CELL = /^(?:-1|\d\d?|[.*_·-]{1,2}|\p{L}|)$/u;
+const SHORTEST_ROW = 3;
+/** A 9×9 grid in a spreadsheet may have empty columns beside it. */
+const WIDEST_MARGINS = 2;
+
+/** Takes the rows of a program's nested lists out of their brackets. */
+function withoutBrackets(text: string): string {
+  if (!/[[\]{}]/.test(text)) return text;
+  return text
+    .replace(/^[^[{]{0,80}[=(]\s*(?=[[{])/, "")
+    .replace(/[\]}][\s\]}),;]{0,20}$/, "")
+    .replace(/[[\]{}']/g, " ");
+}
+
+function delimitedCells(text: string, notation: Notation): string[] | undefined {
+  const delimiter = ["\t", ";", ","].find((candidate) => text.split(candidate).length > SHORTEST_ROW);
+  if (delimiter === undefined) return undefined;
+  const fields = text.split(delimiter).map((field) =>
+    field
+      .replaceAll('"', "")
+      .trim()
+      .replace(/^(\d\d?)\.0$/, "$1"),
+  );
+  if (!fields.every((field) => CELL.test(field))) return undefined;
+  // Where blanks are written out, an empty field is only an indent or a margin.
+  const filled = fields.filter((field) => field !== "");
+  return filled.some(isBlankMark) && notation.sizes.includes(filled.length) ? filled : fields;
+}
+
+function spacedCells(text: string): string[] {
+  const words = text.replace(FRAMES, " ").replaceAll('"', " ").trim().split(/\s+/);
+  // "12 34 56" is a row of six cells in its boxes.
+  const isInPairs = words.length <= 6 && words.every((word) => word.length === 2 && word !== "-1");
+  const isCellByCell = words.length > SHORTEST_ROW && !isInPairs && words.every((word) => CELL.test(word));
+  return isCellByCell ? words : words.join("").replace(/,$/, "").split("");
+}
+
+function countTypos(cells: readonly string[], { symbols, sizes }: Notation): number {
+  const hasLetters = cells.length >= (sizes.find((size) => size > CLASSIC_DIGITS.length) ?? Number.POSITIVE_INFINITY);
+  const lastLetter = String.fromCharCode("A".charCodeAt(0) + Math.min(cells.length, ALPHABET.length) - 1);
+  const isLetter = (cell: string): boolean =>
+    hasLetters && cell.toUpperCase() >= "A" && cell.toUpperCase() <= lastLetter;
+  const isSymbol = (cell: string): boolean => symbols?.toUpperCase().includes(cell.toUpperCase()) ?? isLetter(cell);
+  return cells.filter((cell) => !isBlankMark(cell) && !/^\d+$/.test(cell) && !isSymbol(cell)).length;
+}
+
+export function readGridLine(line: string, notation: Notation): GridLine {
+  const text = plainText(line);
+  if (text.length > 20 * ALPHABET.length) return text.trim() === "" ? "blank" : "title";
+  const bare = withoutBrackets(text);
+  const delimited = delimitedCells(bare, notation);
+  if (!delimited && isBlankOrComment(text)) return text.trim() === "" ? "blank" : "comment";
+  const cells = delimited ?? spacedCells(bare);
+  const classic = CLASSIC_DIGITS.length;
+  const hasMargins = delimited && !notation.sizes.includes(cells.length) && cells.length - classic <= WIDEST_MARGINS;
+  const width = hasMargins && cells.filter(Boolean).length <= classic ? Math.min(cells.length, classic) : cells.length;
+  if (RULE.test(bare)) {
+    const [mark = ""] = cells;
+    const isRowOfBlanks = notation.sizes.includes(width) && !DRAWN_RULE.test(bare) && cells.every(isBlankMark);
+    if (isRowOfBlanks && cells.every((cell) => cell === mark || cell === "")) {
+      return { cells, width, hasTypo: false, filler: mark.startsWith(".") ? undefined : mark };
+    }
+    if (!delimited || mark === "") return /^[\s,;]*$/.test(text) ? "blank" : "rule";
+  }
+  const typos = countTypos(cells, notation);
+  const isDate = DATE.test(text.trim()) && (width !== classic || text.includes("0"));
+  return width < SHORTEST_ROW || typos > 1 || isDate ? "title" : { cells, width, hasTypo: typos > 0 };
+}

@@ -1,0 +1,183 @@
+// JSON and JSON Lines. Lists and objects are walked as text, so that each record knows its line, and a
+// broken one costs no other. Only a single puzzle is ever parsed.
+import { BitpruneError, quote } from "../../errors.js";
+import { describeBytes } from "../../text/decode.js";
+import { type Block, linesOf } from "../../text/lines.js";
+import type { Reading, SudokuRecord } from "../puzzle.js";
+import { isBlankOrComment } from "./line.js";
+import type { Notation } from "./notation.js";
+import { PUZZLE_NAMES } from "./table.js";
+import { readValue } from "./value.js";
+
+/** A document is held whole. JSON Lines may be of any length. */
+export const MAX_JSON_BYTES: number = 256 * 2 ** 20;
+const MAX_DEPTH = 8;
+const LONGEST_PUZZLE = 2 ** 16;
+const RECORDS_AT_A_TIME = 512;
+
+/** A value, a key or a colon. An unclosed list or object runs to the end of the text. */
+interface Span {
+  readonly start: number;
+  readonly end: number;
+  readonly isClosed: boolean;
+}
+
+/** A string ends with its line at the latest, so a lost quote does little harm. */
+function endOfString(text: string, start: number): number {
+  let at = start + 1;
+  while (at < text.length && text[at] !== '"' && text[at] !== "\n") at += text[at] === "\\" ? 2 : 1;
+  return Math.min(at + 1, text.length);
+}
+
+function spanAt(text: string, start: number, limit: number): Span {
+  const first = text.charAt(start);
+  if (first === '"') return { start, end: endOfString(text, start), isClosed: true };
+  let at = start + 1;
+  if (first !== "[" && first !== "{") {
+    while (first !== ":" && at < limit && !/[\s,:[\]{}"]/.test(text.charAt(at))) at++;
+    return { start, end: at, isClosed: true };
+  }
+  for (let depth = 1; at < limit; ) {
+    const char = text[at];
+    at = char === '"' ? endOfString(text, at) : at + 1;
+    if (char === "[" || char === "{") depth++;
+    else if ((char === "]" || char === "}") && --depth === 0) return { start, end: at, isClosed: true };
+  }
+  return { start, end: limit, isClosed: false };
+}
+
+function* spansIn(text: string, from: number, to: number): Generator<Span> {
+  for (let at = from; at < to; ) {
+    if (/[\s,]/.test(text.charAt(at))) {
+      at++;
+      continue;
+    }
+    const span = spanAt(text, at, to);
+    yield span;
+    at = span.end;
+  }
+}
+
+function parse(text: string): { readonly value: unknown } | undefined {
+  try {
+    return { value: JSON.parse(text.replace(/,(?=\s{0,80}\])/g, "")) };
+  } catch {
+    return undefined;
+  }
+}
+
+class Walker {
+  readonly #text: string;
+  readonly #notation: Notation;
+  #line: number;
+  #nextLineEnd: number;
+
+  constructor(text: string, firstLine: number, notation: Notation) {
+    this.#text = text;
+    this.#notation = notation;
+    this.#line = firstLine;
+    this.#nextLineEnd = text.indexOf("\n");
+  }
+
+  *records(): Generator<SudokuRecord> {
+    for (const span of spansIn(this.#text, 0, this.#text.length)) yield* this.#visit(span, 0);
+  }
+
+  #recordAt({ start }: Span, reading: Reading): SudokuRecord {
+    for (; this.#nextLineEnd >= 0 && this.#nextLineEnd < start; this.#line++) {
+      this.#nextLineEnd = this.#text.indexOf("\n", this.#nextLineEnd + 1);
+    }
+    return { line: this.#line, reading };
+  }
+
+  #textOf({ start, end }: Span): string {
+    return this.#text.slice(start, end);
+  }
+
+  #childrenOf({ start, end, isClosed }: Span): Generator<Span> {
+    return spansIn(this.#text, start + 1, isClosed ? end - 1 : end);
+  }
+
+  *#visit(span: Span, depth: number): Generator<SudokuRecord> {
+    const first = this.#text[span.start];
+    if (depth > MAX_DEPTH) {
+      yield this.#recordAt(span, { reason: `the JSON is nested more than ${MAX_DEPTH} deep` });
+    } else if (first === "{") {
+      yield* this.#visitObject(span, depth);
+    } else if (first === "[" && this.#holdsPuzzles(span)) {
+      let last = span;
+      for (last of this.#childrenOf(span)) yield* this.#visit(last, depth + 1);
+      if (span.isClosed || !last.isClosed) return;
+      yield this.#recordAt({ ...span, start: span.end - 1 }, { reason: "the JSON ends before its list does" });
+    } else {
+      const parsed = span.end - span.start <= LONGEST_PUZZLE ? parse(this.#textOf(span)) : undefined;
+      const broken = { reason: `${quote(this.#textOf(span))} is not JSON for a puzzle` };
+      yield this.#recordAt(span, parsed ? readValue(parsed.value, this.#notation) : broken);
+    }
+  }
+
+  *#visitObject(span: Span, depth: number): Generator<SudokuRecord> {
+    const { column } = this.#notation;
+    const tests =
+      column === undefined ? PUZZLE_NAMES : [{ test: (key: string) => key.toLowerCase() === column.toLowerCase() }];
+    const parts = [...this.#childrenOf(span)];
+    const keyBefore = (index: number): string =>
+      index >= 2 && this.#textOf(parts[index - 1] as Span) === ":"
+        ? this.#textOf(parts[index - 2] as Span).slice(1, -1)
+        : "";
+    const value = tests.map((name) => parts.find((_, index) => name.test(keyBefore(index)))).find(Boolean);
+    if (value) return yield* this.#visit(value, depth + 1);
+    const missing = `the object has no ${quote(column ?? "puzzle")} key; name the right one with --column`;
+    yield this.#recordAt(span, { reason: span.isClosed ? missing : "the JSON ends before its object does" });
+  }
+
+  /** Whether a list holds puzzles, as against the cells or rows of one. */
+  #holdsPuzzles(list: Span): boolean {
+    if (list.end - list.start > LONGEST_PUZZLE) return true;
+    const children = [...this.#childrenOf(list)].map((child) => this.#textOf(child));
+    if (children.some((child) => /^\{|^\[\s*[[{]/.test(child))) return true;
+    const readsAsOne = (text: string): boolean => readValue(parse(text)?.value, this.#notation).puzzle !== undefined;
+    // Sixteen rows of sixteen are 4×4 puzzles only if every one of them can be.
+    const isSquare = children.length === 16 && readsAsOne(this.#textOf(list));
+    return isSquare
+      ? children.every(readsAsOne)
+      : children.some((child) => /^"\S{40}/.test(child) || readsAsOne(child));
+  }
+}
+
+/** Whether the first line of some JSON is a value by itself, or was meant as one. */
+function startsJsonLines(line: string): boolean {
+  const text = line.trim();
+  return spanAt(text, 0, text.length).isClosed || (text.startsWith("{") && !/[[\]{,:]$/.test(text));
+}
+
+export async function* readJson(blocks: AsyncIterable<Block>, notation: Notation): AsyncGenerator<SudokuRecord[]> {
+  let isByLine: boolean | undefined;
+  const document: string[] = [];
+  let bytes = 0;
+
+  function* inBatches(walkers: readonly Walker[]): Generator<SudokuRecord[]> {
+    const records: SudokuRecord[] = [];
+    for (const walker of walkers) {
+      for (const record of walker.records()) if (records.push(record) === RECORDS_AT_A_TIME) yield records.splice(0);
+    }
+    yield records;
+  }
+
+  for await (const block of blocks) {
+    const lines = linesOf(block);
+    const filled = lines.filter(({ text }) => !isBlankOrComment(text));
+    if (filled[0]) isByLine ??= startsJsonLines(filled[0].text);
+    if (isByLine) {
+      yield* inBatches(filled.map(({ number, text }) => new Walker(text, number, notation)));
+      continue;
+    }
+    bytes += block.bytes.length;
+    if (bytes > MAX_JSON_BYTES) {
+      const message = `the JSON is longer than the limit of ${describeBytes(MAX_JSON_BYTES)}; save it as JSON Lines`;
+      throw new BitpruneError("LIMIT_EXCEEDED", message);
+    }
+    document.push(lines.map(({ text }) => (isBlankOrComment(text) ? "" : text)).join("\n"));
+  }
+  if (!isByLine) yield* inBatches([new Walker(document.splice(0).join("\n"), 1, notation)]);
+}

@@ -1,0 +1,124 @@
+// One puzzle on a line, among other fields. The kernel's scan.ts takes the commonest lines, and must agree with this.
+import { quote } from "../../errors.js";
+import { CLASSIC_CELLS, CLASSIC_DIGITS, type Reading } from "../puzzle.js";
+import { type Cells, isBlankMark, isPuzzleLength, PENCIL_MARKS, plainText, readCells, wrongLength } from "./cells.js";
+import { type Notation, sizeWith } from "./notation.js";
+
+export interface Finding {
+  readonly reading: Reading;
+  /** A puzzle with blanks, a grid with none, what was plainly meant as a puzzle, or none of those. */
+  readonly kind: "open" | "full" | "damaged" | "other";
+  /** How many cells it has, or seems to. */
+  readonly length: number;
+  /** The rest of the line. For a line without a puzzle, all of it. */
+  readonly label: string;
+}
+
+const SEPARATORS = /[\s,;:|/#="'()[\]{}]+/;
+const SPREADSHEET_NUMBER = /(?<![\w.])\d(?:[.,]\d{1,30})?E\+?(?:1[5-9]|[2-9]\d|\d{3})(?!\w)/i;
+/** Anything shorter is as likely to be an id or a hash. */
+const SHORTEST_DAMAGED = 33;
+
+export function isBlankOrComment(text: string): boolean {
+  return /^\s*(?:$|#|\/\/)/.test(plainText(text));
+}
+
+/** Hashes and words have few of the characters that fill a puzzle. */
+function looksLikePuzzle(field: string): boolean {
+  if (field.length < SHORTEST_DAMAGED || !/[1-9A-P]/i.test(field)) return false;
+  const share = (pattern: RegExp): number => (field.match(pattern)?.length ?? 0) / field.length;
+  return share(/[\d.*_xX-]/g) > 0.9 || (share(/[.0]/g) > 0.2 && share(/[\w.]/g) > 0.95 && field.length > 100);
+}
+
+function found(cells: Cells, label: string, notation: Notation): Finding {
+  const reading = readCells(cells, notation);
+  const { puzzle } = reading;
+  if (!puzzle) return { reading, kind: "damaged", length: cells.length, label };
+  const isOpen = puzzle.marks !== undefined || /[^1-9A-P]/.test(puzzle.cells);
+  return { reading, kind: isOpen ? "open" : "full", length: cells.length, label };
+}
+
+function describeDamage(field: string, notation: Notation): string {
+  const { reason } = readCells(field, notation);
+  const mayHaveLostZeros = /^[1-9]\d*$/.test(field) && field.length < CLASSIC_CELLS && looksLikePuzzle(field);
+  const fault =
+    reason !== undefined && isPuzzleLength(notation, field.length) && !mayHaveLostZeros
+      ? reason
+      : `${quote(field)} has ${wrongLength(notation, field.length, "character")}`;
+  return mayHaveLostZeros ? `${fault}; a spreadsheet may have dropped leading zeros` : fault;
+}
+
+/** The first run of exactly `count` fields that are each `width` long. */
+function runOf(fields: readonly string[], count: number, width: number): number | undefined {
+  for (let start = 0, end = 0; start < fields.length; start = ++end) {
+    while (fields[end]?.length === width) end++;
+    if (end - start === count) return start;
+  }
+  return undefined;
+}
+
+/** A puzzle that is spread over fields: a row, a third of a row or a cell in each. */
+function findSpread(text: string, fields: readonly string[], notation: Notation): Finding | undefined {
+  if (fields.length < Math.min(...notation.sizes)) return undefined;
+  const third = Math.sqrt(CLASSIC_DIGITS.length);
+  const groupings = [
+    [PENCIL_MARKS, CLASSIC_DIGITS.length],
+    [CLASSIC_CELLS, third],
+    ...notation.sizes.map((size) => [size * size, size]),
+  ] as [cells: number, width: number][];
+  for (const [cells, width] of groupings) {
+    const start = isPuzzleLength(notation, cells) ? runOf(fields, cells / width, width) : undefined;
+    if (start === undefined) continue;
+    const label = fields.toSpliced(start, cells / width).join(" ");
+    const finding = found(fields.slice(start, start + cells / width).join(""), label, notation);
+    if (finding.reading.puzzle) return finding;
+  }
+  const delimited = text.split(/[,;\t]/).map((field) => field.trim());
+  const values = [fields, delimited].find(
+    (list) => sizeWith(notation, list.length) && list.every((it) => it.length <= 2),
+  );
+  const finding = values && found(values, "", notation);
+  return finding?.reading.puzzle || (finding && finding.length >= SHORTEST_DAMAGED) ? finding : undefined;
+}
+
+function findField(fields: readonly string[], notation: Notation): Finding | undefined {
+  const shaped = [...fields.keys()].filter((index) => isPuzzleLength(notation, fields[index]?.length ?? 0));
+  const lengthOf = (index: number): number => fields[index]?.length ?? 0;
+  const best = shaped
+    .sort((one, other) => lengthOf(other) - lengthOf(one))
+    .find((index) => readCells(fields[index] ?? "", notation).puzzle);
+  return best === undefined ? undefined : found(fields[best] ?? "", fields.toSpliced(best, 1).join(" "), notation);
+}
+
+function findDamage(text: string, fields: readonly string[], notation: Notation): Finding | undefined {
+  const number = SPREADSHEET_NUMBER.exec(text)?.[0];
+  if (number) {
+    const reason = `a spreadsheet turned the puzzle into the number ${number}; import the column as text`;
+    return { reading: { reason }, kind: "damaged", length: CLASSIC_CELLS, label: text };
+  }
+  const field = fields.find((it) => looksLikePuzzle(it) && !readCells(it, notation).puzzle);
+  if (field === undefined) return undefined;
+  return { reading: { reason: describeDamage(field, notation) }, kind: "damaged", length: field.length, label: text };
+}
+
+function describeOther(fields: readonly string[], notation: Notation): string {
+  const cells = fields.join("");
+  const isSpread = fields.length > 1 && [...cells].every((cell) => /\d/.test(cell) || isBlankMark(cell));
+  if (isSpread) return `${fields.length} fields of ${cells.length} characters in all, and none of them is a puzzle`;
+  const longest = fields.reduce((best, field) => (field.length > best.length ? field : best), "");
+  return longest === "" ? "there is no puzzle here" : describeDamage(longest, notation);
+}
+
+/** The longest field of a puzzle's shape, and the first among equals. */
+export function findPuzzle(line: string, notation: Notation): Finding {
+  const text = plainText(line);
+  const fields = text.split(SEPARATORS).filter((field) => field !== "");
+  const whole = findField(fields, notation);
+  if (whole?.kind === "open" && whole.length >= CLASSIC_CELLS) return whole;
+  const spread = findSpread(text, fields, notation);
+  const best = spread && spread.length > (whole?.length ?? 0) ? spread : whole;
+  // Beside a damaged puzzle, a full grid is its solution and a short one is an id.
+  const damage = findDamage(text, fields, notation);
+  if (damage && (best?.kind !== "open" || best.length < damage.length)) return damage;
+  return best ?? { reading: { reason: describeOther(fields, notation) }, kind: "other", length: 0, label: line };
+}

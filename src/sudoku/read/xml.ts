@@ -1,0 +1,38 @@
+// OpenSudoku's XML: the `data` of each `game`.
+import sax from "sax";
+import { BitpruneError } from "../../errors.js";
+import { latin1 } from "../../text/lines.js";
+import type { SudokuRecord } from "../puzzle.js";
+import { findPuzzle } from "./line.js";
+import type { Notation } from "./notation.js";
+
+const MAX_DEPTH = 100;
+
+export async function* readXml(chunks: AsyncIterable<Buffer>, notation: Notation): AsyncGenerator<SudokuRecord[]> {
+  // Not strict, since a bare "&" in an author's name is no reason to lose the puzzles.
+  const parser = sax.parser(false, { lowercase: true, position: true });
+  const records: SudokuRecord[] = [];
+  let depth = 0;
+  let fault: string | undefined;
+  const fail = (message: string): void => {
+    fault ??= `line ${parser.line + 1}: the XML ${message}`;
+  };
+  parser.onerror = ({ message }) => {
+    fail(`is damaged (${message.split("\n")[0]})`);
+    parser.resume();
+  };
+  parser.onclosetag = () => depth--;
+  parser.onopentag = ({ name, attributes: { data } }) => {
+    if (++depth > MAX_DEPTH) fail(`is nested more than ${MAX_DEPTH} deep`);
+    if (name !== "game" || fault) return;
+    const reading = typeof data === "string" ? findPuzzle(data, notation).reading : { reason: "the game has no data" };
+    records.push({ line: parser.line + 1, reading });
+  };
+  for await (const chunk of chunks) {
+    parser.write(latin1(chunk));
+    yield records.splice(0);
+    if (fault) break;
+  }
+  if (depth > 0) fail("is cut short");
+  if (fault) throw new BitpruneError("INVALID_INPUT", fault);
+}
