@@ -5,6 +5,8 @@ import { throwIfStopped } from "../run/options.js";
 
 const STDIN = 0;
 const CHUNK_BYTES = 1 << 20;
+/** A large allocation starts 16 bytes into a page, and on AMD EPYC reading a file to there is five times slower. */
+const CHUNK_OFFSET = 48;
 
 const REASONS: Record<string, string> = {
   ENOENT: "there is no such file",
@@ -83,7 +85,8 @@ export class Input {
   #nextChunk(): Buffer {
     const free = this.#isLastChunkFree ? this.#lastChunk : undefined;
     this.#isLastChunkFree = false;
-    this.#lastChunk = free ?? Buffer.allocUnsafeSlow(Math.min(CHUNK_BYTES, this.stats.size || CHUNK_BYTES));
+    const length = Math.min(CHUNK_BYTES, this.stats.size || CHUNK_BYTES);
+    this.#lastChunk = free ?? Buffer.allocUnsafeSlow(CHUNK_OFFSET + length).subarray(CHUNK_OFFSET);
     return this.#lastChunk;
   }
 
