@@ -1,6 +1,6 @@
 // Bounds a score without searching, by checking one simple strategy for the enemy: answer each move
-// by playing on top of it. This is the claimeven rule of Victor Allis ("A Knowledge-based Approach of
-// Connect-Four", 1988), with the frozen columns of Christophe Steininger's solver c4.
+// by playing on top of it. This is Victor Allis's claimeven rule, as Christophe Steininger's solver c4
+// extends it.
 //
 // A cell under an enemy threat is a brink: whoever fills it for the mover loses. So a column is frozen
 // from its lowest brink upward. The other empty cells pair off from the top down, the lower of each

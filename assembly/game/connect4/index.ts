@@ -2,7 +2,7 @@
 // yes-or-no tests (search.ts), which share a table of proven bounds (table.ts). A node is often
 // answered without a search (node.ts, follow-up.ts), and otherwise its best move is guessed (ordering.ts).
 //
-// Memory is fixed: 27 KiB of stack, then tables of 256 KiB and 16 MiB. The host sets up a position with
+// Memory is fixed: 30 KiB of stack, then tables of 256 KiB and 8 MiB. The host sets up a position with
 // `clearBoard` and `play`, calls `begin`, and calls `advance` until it gives a score. So the kernel
 // need not poll, and a position can be left at any time with the table intact.
 import { ACROSS, Board, CELL_COUNT, Score, UNSETTLED } from "./board";

@@ -36,12 +36,12 @@ function expand(frame: Frame, node: Node): void {
     }
   }
 
-  // 2. By the table.
+  // 2. By the table. With the reads in a loop of their own, their cache misses overlap.
+  for (let index = 0; index < count; index++) frame.child(index).recall();
   for (let index = 0; index < count; index++) {
     const child = frame.child(index);
-    const known = child.recall();
-    const lower = Entry.lower(known);
-    const upper = Entry.upper(known);
+    const lower = Entry.lower(child.known);
+    const upper = Entry.upper(child.known);
     if (lower < child.target && upper >= child.target) frame.enqueue(index, Ordering.priority(node, child));
     else {
       best = max(best, child.sign * select(lower, upper, lower >= child.target));
@@ -71,7 +71,7 @@ export function continueTest(nodeLimit: u64): Score {
     if (best < node.target && frame.isWaiting()) {
       const child = frame.dequeue();
       frame = frame.next();
-      expand(frame, child);
+      inline.always(expand(frame, child));
     } else {
       node.remember(best, best >= node.target, nodes - frame.nodesAtStart);
       frame = frame.previous();

@@ -15,11 +15,11 @@ import { BOTTOM_ROW, Board, Score } from "./board";
 import { Position } from "./position";
 
 const BUCKET_BYTES_LOG2: u64 = 4;
-/** 16 MiB. */
-const EARLY_INDEX_BITS: u64 = 20;
+/** 8 MiB. */
+const EARLY_INDEX_BITS: u64 = 19;
 /** 256 KiB. With the 8 bits that a key leaves free, the index must make room for DATA_BITS. */
 const LATE_INDEX_BITS: u64 = 14;
-const LATE_FROM_STONES = 24;
+const LATE_FROM_STONES = 22;
 /** Mirror images share an entry up to here. Later they hardly ever meet. */
 const MIRRORED_TO_STONES = 12;
 /** The shift drops the free byte of a key, which the hash then has as its lowest. */
@@ -66,6 +66,8 @@ export class Entry {
 @unmanaged
 export class TabledPosition extends Position {
   bucket: usize;
+  /** What `recall` found: zero if nothing. */
+  known: Data;
   check: u64;
 
   @inline locate(): void {
@@ -79,10 +81,9 @@ export class TabledPosition extends Position {
     this.check = hash << indexBits;
   }
 
-  /** Zero if nothing is known. */
-  @inline recall(): Data {
+  @inline recall(): void {
     const nearest = min(load<u64>(this.bucket) ^ this.check, load<u64>(this.bucket, 8) ^ this.check);
-    return select<Data>(i32(nearest), 0, nearest >> DATA_BITS == 0);
+    this.known = select<Data>(i32(nearest), 0, nearest >> DATA_BITS == 0);
   }
 
   /** Adds a bound to this position's entry, or else replaces the entry that is worth less. */
