@@ -72,6 +72,10 @@ function echo(text: string): string {
   return short.replace(/[\s\p{C}]/gu, "_") || "_";
 }
 
+function placeOf({ input, record }: Entry): string {
+  return input ? `${input.name}: line ${record.line}` : echo(record.text);
+}
+
 function scoresOf({ status, score, moveScores }: Connect4Result): string {
   if (status === "over") return status;
   return moveScores ? moveScores.map((moveScore) => moveScore ?? "-").join(" ") : String(score);
@@ -98,14 +102,17 @@ export function run(command: Command): Promise<ExitCode> {
     const sources = named.map((argument) => (isMoves(argument) ? argument : session.input(argument)));
     const { isTerminal } = session.output();
     for await (const entries of searchAll(entriesOf(sources, flags, session), session.run)) {
-      for (const { input, record, outcome } of entries) {
-        if (!("reason" in outcome)) continue;
-        const place = input ? `${input.name}: line ${record.line}` : echo(record.text);
-        session.tell(`bitprune: ${place}: ${outcome.reason}`);
+      let text = "";
+      for (const entry of entries) {
+        text += flags.format === "json" ? asJson(entry) : asText(entry, isTerminal);
+        if (!("reason" in entry.outcome)) continue;
         session.exitAtLeast(Exit.badInput);
+        // On a terminal the reason then stands under its line.
+        await session.write(text);
+        text = "";
+        session.tell(`bitprune: ${placeOf(entry)}: ${entry.outcome.reason}`);
       }
-      const written = entries.map((entry) => (flags.format === "json" ? asJson(entry) : asText(entry, isTerminal)));
-      await session.write(written.join(""));
+      await session.write(text);
     }
   });
 }

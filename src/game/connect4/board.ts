@@ -5,16 +5,16 @@ export const COLUMNS: readonly number[] = [1, 2, 3, 4, 5, 6, 7];
 export const ROWS = 6;
 const CELLS = COLUMNS.length * ROWS;
 
-/** Steps of a column and a row. */
-const DIRECTIONS: readonly { readonly across: number; readonly up: number }[] = [
-  { across: 0, up: 1 },
-  { across: 1, up: 0 },
-  { across: 1, up: 1 },
-  { across: 1, up: -1 },
-];
+/** Cells are kept column by column in a square with an empty border. Column 8 wraps round to column 0. */
+const SIDE = 8;
+const WRAP = SIDE * SIDE - 1;
+const EMPTY = 0;
+/** From one cell of a line to the next: up, falling, across and rising. */
+const STEPS: readonly number[] = [1, SIDE - 1, SIDE, SIDE + 1];
+const CODE_OF_0 = "0".charCodeAt(0);
 
-/** 0 moves first. */
-export type Player = 0 | 1;
+/** 1 moves first. */
+export type Player = 1 | 2;
 
 export interface Illegal {
   /** Names the move and the cause. */
@@ -33,77 +33,87 @@ export function opposite(score: number): number {
 
 /** A legal position. Columns and rows count from 1, and row 1 is the lowest. */
 export class Board {
-  readonly #stacks: Player[][] = COLUMNS.map(() => []);
-  #moves = "";
+  readonly moves: string;
+  readonly #cells: Uint8Array = new Uint8Array(SIDE * SIDE);
+  #stones = 0;
   #isWon = false;
 
+  private constructor(moves: string) {
+    this.moves = moves;
+  }
+
   static after(moves: string): Board | Illegal {
-    const board = new Board();
-    for (const symbol of moves) {
-      const fault = board.#faultOf(symbol);
-      if (fault) return { reason: `move ${board.moves.length + 1}: ${fault}` };
-      board.play(Number(symbol));
+    const board = new Board(moves);
+    for (let index = 0; index < moves.length; index++) {
+      const fault = board.#play(moves.charCodeAt(index) - CODE_OF_0);
+      if (fault) return { reason: `move ${index + 1}: ${fault}` };
     }
     return board;
   }
 
-  get moves(): string {
-    return this.#moves;
-  }
-
   get mover(): Player {
-    return this.#moves.length % 2 === 0 ? 0 : 1;
+    return this.#stones % 2 === 0 ? 1 : 2;
   }
 
   /** If the game is over, its score for the side that would move next. */
   get finalScore(): number | undefined {
-    if (this.#isWon) return -winWith(this.#moves.length);
-    return this.#moves.length === CELLS ? 0 : undefined;
+    if (this.#isWon) return -winWith(this.#stones);
+    return this.#stones === CELLS ? 0 : undefined;
   }
 
   get isSymmetric(): boolean {
-    return this.#stacks.every((stack, index) => stack.join() === this.#stacks.at(-1 - index)?.join());
-  }
-
-  stoneAt(column: number, row: number): Player | undefined {
-    return this.#stacks[column - 1]?.[row - 1];
-  }
-
-  heightOf(column: number): number {
-    return this.#stacks[column - 1]?.length ?? 0;
-  }
-
-  hasRoom(column: number): boolean {
-    return this.heightOf(column) < ROWS;
-  }
-
-  /** Whether the mover's stone in this column would complete a four. */
-  wins(column: number): boolean {
-    const row = this.heightOf(column) + 1;
-    return DIRECTIONS.some(
-      ({ across, up }) => this.#runFrom(column, row, across, up) + this.#runFrom(column, row, -across, -up) >= 3,
+    return this.#cells.every(
+      (stone, cell) => stone === this.#at(SIDE * (SIDE - Math.floor(cell / SIDE)) + (cell % SIDE)),
     );
   }
 
-  /** The move must be legal. */
-  play(column: number): void {
-    this.#isWon = this.wins(column);
-    this.#stacks[column - 1]?.push(this.mover);
-    this.#moves += column;
+  stoneAt(column: number, row: number): Player | undefined {
+    return (this.#at(SIDE * column + row) as Player | typeof EMPTY) || undefined;
   }
 
-  /** How many of the mover's stones follow a cell in one direction. */
-  #runFrom(column: number, row: number, across: number, up: number): number {
+  hasRoom(column: number): boolean {
+    return this.#at(SIDE * column + ROWS) === EMPTY;
+  }
+
+  /** Whether the mover's stone in this column, which must have room, would complete a four. */
+  wins(column: number): boolean {
+    return this.#completesFour(this.#landingCell(column));
+  }
+
+  #at(cell: number): number {
+    return this.#cells[cell & WRAP] as number;
+  }
+
+  #landingCell(column: number): number {
+    let cell = SIDE * column + 1;
+    while (this.#at(cell) !== EMPTY) cell++;
+    return cell;
+  }
+
+  #completesFour(cell: number): boolean {
     const { mover } = this;
-    let steps = 1;
-    while (this.stoneAt(column + steps * across, row + steps * up) === mover) steps++;
-    return steps - 1;
+    for (const step of STEPS) {
+      let length = 1;
+      for (let next = cell + step; this.#at(next) === mover; next += step) length++;
+      for (let next = cell - step; this.#at(next) === mover; next -= step) length++;
+      if (length >= 4) return true;
+    }
+    return false;
   }
 
-  #faultOf(symbol: string): string | undefined {
-    if (symbol < "1" || symbol > "7") return `there is no such column as ${quote(symbol)}; columns are 1 to 7`;
-    if (this.#isWon) return `the game was already won at move ${this.#moves.length}`;
-    return this.hasRoom(Number(symbol)) ? undefined : `column ${symbol} is full`;
+  /** Plays the next move, or says why it is illegal. */
+  #play(column: number): string | undefined {
+    if (column < 1 || column > COLUMNS.length) {
+      const [symbol] = this.moves.slice(this.#stones);
+      return `there is no such column as ${quote(symbol)}; columns are 1 to 7`;
+    }
+    if (this.#isWon) return `the game was already won at move ${this.#stones}`;
+    if (!this.hasRoom(column)) return `column ${column} is full`;
+    const cell = this.#landingCell(column);
+    this.#isWon = this.#completesFour(cell);
+    this.#cells[cell] = this.mover;
+    this.#stones++;
+    return undefined;
   }
 }
 

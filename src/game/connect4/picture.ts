@@ -8,7 +8,7 @@ type Paint = (style: Style, text: string) => string;
 const CELL_WIDTH = 4;
 
 function stone(player: Player, paint: Paint): string {
-  return player === 0 ? paint("red", "X") : paint("yellow", "O");
+  return player === 1 ? paint("red", "X") : paint("yellow", "O");
 }
 
 /** Pads before painting, since colour codes take no room. */
@@ -33,7 +33,7 @@ function drawScores({ score, moveScores = [] }: Connect4Result, paint: Paint): s
 
 function verdict(board: Board, { status, score, bestMoves }: Connect4Result, paint: Paint): string {
   const mover = stone(board.mover, paint);
-  const enemy = stone(board.mover === 0 ? 1 : 0, paint);
+  const enemy = stone(board.mover === 1 ? 2 : 1, paint);
   if (status === "over") return score === 0 ? "The game is drawn." : `${enemy} has won.`;
   const advice = bestMoves ? ` Best: ${bestMoves.join(", ")}.` : " --all-moves scores each column.";
   if (score === 0) return `${mover} to move draws.${advice}`;

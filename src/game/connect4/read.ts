@@ -8,7 +8,8 @@ export const MAX_LINE_BYTES = 1 << 16;
 /** A chunk of input may hold a hundred thousand lines. The first answer should not wait for them all. */
 const RECORDS_PER_BATCH = 256;
 
-const BLANK_OR_COMMENT = /^[\s,;"]*(?:#|\/\/|$)/;
+/** Markdown's fences are skipped too. A spreadsheet's errors, such as `#N/A` and `#REF!`, are not comments. */
+const BLANK_OR_COMMENT = /^[\s,;"]*(?:#(?!N\/A|[A-Z/0]+[!?])|\/\/|```|$)/;
 const NAME_OF_MOVES = /^(?:moves|move[ _-]?(?:list|sequence|string)|positions?|sequence)$/i;
 /** Some programs write columns as a to g. That is a position that we can't read, not a heading. */
 const LETTERED_MOVES = /^[a-g]+$/i;
@@ -16,6 +17,8 @@ const LETTERED_MOVES = /^[a-g]+$/i;
 const SPLIT_MOVES = /^(?:[1-7](?:[\s,;]+[1-7]){2,}(?=[\s,;]*$)|[1-7]{1,3}(?:[, \u00a0\u202f][1-7]{3})+(?![^\s,;]))/;
 /** Quotes, and the spreadsheet guards `="…"` and `'…`. The look-behind keeps a long run from taking quadratic time. */
 const WRAPPING = /^[="'“‘\s]+|(?<!["'”’\s])["'”’\s]+$/g;
+/** A data frame writes `4453.0` if its column has gaps. */
+const WHOLE_DECIMAL = /^(\d+)\.0+$/;
 /** Spreadsheets keep 15 digits of a number. */
 const ROUNDED = /^\d(?:[.,]\d+)?E\+?\d+$|^[1-7]{14}\d0+$/i;
 
@@ -34,7 +37,7 @@ interface Column {
 }
 
 function unwrap(field: string): string {
-  return field.replace(WRAPPING, "");
+  return field.replace(WRAPPING, "").replace(WHOLE_DECIMAL, "$1");
 }
 
 function splitRow(text: string, separator: string): string[] {
@@ -55,7 +58,7 @@ function firstField(text: string): string {
 }
 
 function looksLikeMoves(field: string): boolean {
-  return /^\d|^.?\d{3}/.test(field) || field.toLowerCase() === START || LETTERED_MOVES.test(field);
+  return /^[\d#]|^.\d{3}/.test(field) || field.toLowerCase() === START || LETTERED_MOVES.test(field);
 }
 
 function interpret(field: string): Board | Illegal {

@@ -18,6 +18,8 @@ const FORMS = {
   "blanks, indents and comments": "# games\r\n\r\n  4453\u00a0\r\n// none\r\n\tstart \r;;\r17",
   "quotes and guards": '="4453",1\n"start";2\n\'17\n',
   "guards within CSV quotes": '"=""4453""",1\nstart\n“17”\n',
+  "a Markdown fence": "```text\n4453\nstart\n17\n```\n",
+  "whole numbers with a point": "4453.0,1.0\nstart\n17.00\n",
   "a header": "moves,score\n4453,-2\nstart,1\n17,3\n",
   "a header with spaces": "Position Score\n4453 -2\nstart 1\n17 3\n",
   "moves in a later column": 'id;note;Moves\n1;"a;b";4453\n2;;start\n3;x y;"17"\n',
@@ -41,6 +43,8 @@ test("a title is skipped with a warning, and text after the first position is a 
 test.each([
   ["44x3", /move 3: there is no such column as "x"/],
   ["x4453", /move 1/],
+  ["#N/A,3", /move 1/],
+  ["4453\n#DIV/0!", /move 1/],
   ["ddec", /move 1: .*columns are 1 to 7/],
   ["4😀", /move 2: .*"😀"/],
   ["4 4 5 3", /split up.*"4453"/],

@@ -38,6 +38,26 @@ test("a symmetric position gives each column its own score", async () => {
   expect(moveScores).toEqual(scores.map((score) => 0 - score).toSpliced(3, 0, null));
 });
 
+test("the rules agree with the plain game's on which moves win", () => {
+  const random = new Random(15);
+  for (let round = 0; round < 500; round++) {
+    const game = randomGame(random, 6 + (round % 34), false);
+    const board = Board.after(game.moves);
+    expect(game.open().filter((column) => board.wins(column + 1))).toEqual(
+      game.open().filter((column) => game.wins(column)),
+    );
+  }
+});
+
+test.each([
+  ["", true],
+  ["1474", true],
+  ["17", false],
+  ["44445", false],
+])("%j is symmetric: %s", (moves, isSymmetric) => {
+  expect(Board.after(moves).isSymmetric).toBe(isSymmetric);
+});
+
 test("a game that is won or drawn is over", async () => {
   for (const won of ["1212121", "1122334", "12233434474", "76655454414"]) {
     const score = -(22 - (won.length + 1) / 2);
