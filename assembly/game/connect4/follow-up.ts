@@ -45,7 +45,7 @@ export class FollowUp {
     const enemyCells = (filled ^ position.mover) | replies;
 
     // 3. A four of the mover's comes too late if the enemy has one under it, in the same columns.
-    //    Rows fail most often, so they go first.
+    //    Rows go first, since they often make the other directions needless.
     const across = Board.fours(enemyCells, ACROSS);
     if (Board.fours(moverCells, ACROSS) & ~Board.above(across)) return UNSETTLED;
     const rising = Board.fours(enemyCells, RISING);
