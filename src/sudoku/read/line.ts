@@ -81,13 +81,21 @@ function findSpread(text: string, fields: readonly string[], notation: Notation)
   return finding?.reading.puzzle || (finding && finding.length >= SHORTEST_DAMAGED) ? finding : undefined;
 }
 
-function findField(fields: readonly string[], notation: Notation): Finding | undefined {
-  const shaped = [...fields.keys()].filter((index) => isPuzzleLength(notation, fields[index]?.length ?? 0));
-  const lengthOf = (index: number): number => fields[index]?.length ?? 0;
-  const best = shaped
-    .sort((one, other) => lengthOf(other) - lengthOf(one))
-    .find((index) => readCells(fields[index] ?? "", notation).puzzle);
-  return best === undefined ? undefined : found(fields[best] ?? "", fields.toSpliced(best, 1).join(" "), notation);
+/** The text around a field, less the separators that were beside it. */
+function around(text: string, field: string): string {
+  const start = text.indexOf(field);
+  const before = text.slice(0, start).replace(/[\s,;:|"'=([{]{1,80}$/, "");
+  const after = text.slice(start + field.length).replace(/^[\s,;:|"')\]}]+/, "");
+  return `${before} ${after}`.trim();
+}
+
+function findField(text: string, fields: readonly string[], notation: Notation): Finding | undefined {
+  const shaped = fields.filter(({ length }) => isPuzzleLength(notation, length));
+  for (const field of shaped.sort((one, other) => other.length - one.length)) {
+    const finding = found(field, "", notation);
+    if (finding.reading.puzzle) return fields.length === 1 ? finding : { ...finding, label: around(text, field) };
+  }
+  return undefined;
 }
 
 function findDamage(text: string, fields: readonly string[], notation: Notation): Finding | undefined {
@@ -113,7 +121,7 @@ function describeOther(fields: readonly string[], notation: Notation): string {
 export function findPuzzle(line: string, notation: Notation): Finding {
   const text = plainText(line);
   const fields = text.split(SEPARATORS).filter((field) => field !== "");
-  const whole = findField(fields, notation);
+  const whole = findField(text, fields, notation);
   if (whole?.kind === "open" && whole.length >= CLASSIC_CELLS) return whole;
   const spread = findSpread(text, fields, notation);
   const best = spread && spread.length > (whole?.length ?? 0) ? spread : whole;

@@ -73,7 +73,8 @@ export class RowJoiner {
   #isRowByItself(line: Line): boolean {
     const { delimiter, column } = this.#table;
     return [line, ...this.#open.slice(0, 1)].every(({ text }) => {
-      return findPuzzle(text.split(delimiter)[column] ?? "", this.#notation).kind === "open";
+      const { kind, label } = findPuzzle(text.split(delimiter)[column] ?? "", this.#notation);
+      return kind === "open" && label === "";
     });
   }
 

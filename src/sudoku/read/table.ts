@@ -3,7 +3,7 @@ import { BitpruneError, quote } from "../../errors.js";
 import type { Line } from "../../text/lines.js";
 import type { Reading, SudokuRecord } from "../puzzle.js";
 import { plainText } from "./cells.js";
-import { type Finding, findPuzzle } from "./line.js";
+import { type Finding, findPuzzle, isBlankOrComment } from "./line.js";
 import type { Notation } from "./notation.js";
 
 export interface Table {
@@ -96,23 +96,17 @@ interface Header {
   readonly named: number | undefined;
 }
 
-function findHeader(
-  above: readonly Line[],
-  width: number,
-  split: (text: string) => string[],
-  notation: Notation,
-): Header | undefined {
-  const rows = above.map(({ number, text }): Header => {
-    const fields = split(text);
-    return { line: number, fields, named: namedColumn(fields, notation) };
-  });
-  const isHeading = ({ fields }: Header): boolean => fields.filter((field) => field.trim() !== "").length > 1;
-  const naming = rows.filter(({ named }) => named !== undefined);
-  // A title such as "Puzzles" names no column.
+/** A title can pass for a header, as "Puzzles,," does, so the best evidence goes first. */
+function findHeader(rows: readonly Header[], findings: readonly Finding[], notation: Notation): Header | undefined {
+  const isAsWide = ({ fields }: Header): boolean => fields.length === findings.length;
+  const hasSeveralNames = ({ fields }: Header): boolean => fields.filter((field) => field.trim() !== "").length > 1;
+  const isComment = ({ fields, named }: Header): boolean => named === undefined && isBlankOrComment(fields.join());
+  const namedKind = ({ named }: Header): Finding["kind"] => findings[named ?? -1]?.kind ?? "other";
   return (
-    naming.findLast(isHeading) ??
-    naming.findLast(({ fields }) => fields.length === width) ??
-    rows.findLast((row) => isHeading(row) && row.fields.length === width && !/^\s*(?:#|\/\/)/.test(row.fields[0] ?? ""))
+    rows.findLast((row) => row.named !== undefined && notation.column !== undefined) ??
+    rows.findLast((row) => isAsWide(row) && hasSeveralNames(row) && namedKind(row) !== "other") ??
+    rows.findLast((row) => isAsWide(row) && hasSeveralNames(row) && !isComment(row)) ??
+    rows.findLast((row) => namedKind(row) !== "other" && (isAsWide(row) || hasSeveralNames(row)))
   );
 }
 
@@ -144,7 +138,11 @@ export function findTable(
     readings.at(-1);
   if (!best) return undefined;
   const { delimiter, row, findings } = best;
-  const header = findHeader(above, row.length, (text) => split(text, delimiter), notation);
+  const rows = above.map(({ number, text }): Header => {
+    const fields = split(text, delimiter);
+    return { line: number, fields, named: namedColumn(fields, notation) };
+  });
+  const header = findHeader(rows, findings, notation);
   const width = header?.fields.length ?? row.length;
   const { column: asked } = notation;
   const column =
