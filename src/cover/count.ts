@@ -7,14 +7,17 @@ import type { FlatProblem } from "./flat.js";
 import { acceptProblem, type CoverOptions } from "./options.js";
 import type { CoverProblem } from "./problem.js";
 import { type CoverSpec, packProblem } from "./spec.js";
-import { Splitter } from "./split.js";
+import { LEAST_UNIT_WORK, Splitter } from "./split.js";
 import { finishInTurns, finishNow, type Steps } from "./steps.js";
 import { type SplitNode, Subproblems } from "./units.js";
 
 const MOST_UNITS = 8192;
 
 function* planCount(problem: FlatProblem, wanted: CoverEngine): Steps<CountJob<CoverSpec>> {
-  const { engine, hint, estimate, mostUnits = MOST_UNITS } = yield* chooseEngine(problem, wanted, "count");
+  const { engine, hint, estimate, work } = yield* chooseEngine(problem, wanted, "count");
+  // Threads don't share a memo, so the more it gains, the less there is to gain from units.
+  const memoGain = Math.max(1, estimate.work / Math.max(1, work));
+  const mostUnits = Math.min(MOST_UNITS, Math.ceil(work / LEAST_UNIT_WORK / memoGain) || 1);
   const subproblems = new Subproblems(problem);
   const splitter = new Splitter(engine, subproblems, estimate, mostUnits);
   const split: SplitNode[] = [];

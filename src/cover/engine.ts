@@ -23,6 +23,12 @@ export interface EngineExports {
   writeCover(): void;
   /** Lists the decisions that lead to what remains, after a `run` that spent its budget. */
   writePath(): void;
+  startSurvey(seed: number): void;
+  /** Adds probes under the decisions in the list, and returns the work that they took. */
+  survey(decisionCount: number, budget: number): number;
+  surveyedWork(): number;
+  surveyedNodes(): number;
+  surveyedTours(): number;
   listAddress(): number;
   listLength(): number;
   openMarksAddress(): number;
@@ -58,8 +64,13 @@ export class Engine<Exports extends EngineExports = EngineExports> {
     this.kernel = kernel;
   }
 
-  begin(decisions: Decisions): void {
+  /** Puts decisions in the kernel's list. */
+  give(decisions: Decisions): void {
     this.#list(decisions.length).set(decisions);
+  }
+
+  begin(decisions: Decisions): void {
+    this.give(decisions);
     this.kernel.collectCovers();
     this.kernel.begin(decisions.length);
   }
@@ -67,6 +78,15 @@ export class Engine<Exports extends EngineExports = EngineExports> {
   /** The covers found since the last call. A memoising engine tells them only at the end. */
   collect(): bigint {
     return BigInt(this.kernel.collectCovers());
+  }
+
+  /** A trial: goes on until the kernel's work reaches a limit. Returns whether the search ended first. */
+  *runUntil(workLimit: number): Steps<boolean> {
+    const { kernel } = this;
+    for (; kernel.work() < workLimit; yield) {
+      if (kernel.run(Math.min(SLICE_WORK, Math.ceil(workLimit - kernel.work())), 0)) return true;
+    }
+    return false;
   }
 
   /** Counts the covers, a slice at each step. */

@@ -1,19 +1,33 @@
+import { openBitset } from "./bitset.js";
 import type { Engine } from "./engine.js";
 import type { FlatProblem } from "./flat.js";
+import { openFrontier } from "./frontier.js";
 import { openLinks } from "./links.js";
 
 /** How exact covers are searched for. All engines find the same covers, each in an order of its own. */
-export type CoverEngine = "auto" | "links";
+export type CoverEngine = "auto" | "links" | "bitset" | "frontier";
 
-export const COVER_ENGINES: readonly CoverEngine[] = ["auto", "links"];
+export const COVER_ENGINES: readonly CoverEngine[] = ["auto", "links", "bitset", "frontier"];
 
 /** An engine's name and settings. It may come from a file that another release wrote, so nothing in it is trusted. */
 export interface EngineHint {
   readonly engine: string;
-  readonly [setting: string]: unknown;
+  /** For `frontier`, the variant of its item order. */
+  readonly order?: unknown;
+}
+
+function openNamed(problem: FlatProblem, { engine, order }: EngineHint): Engine | undefined {
+  if (engine === "bitset") {
+    const bitset = openBitset(problem);
+    return typeof bitset === "string" ? undefined : bitset;
+  }
+  if (engine !== "frontier") return undefined;
+  const frontier = openFrontier(problem);
+  const variant = typeof order === "number" ? order & 0xffff : 0;
+  return typeof frontier !== "string" && frontier.useOrder(variant) ? frontier : undefined;
 }
 
 /** The engine that was hinted at, or else dancing links. */
-export function openHinted(problem: FlatProblem, _hint: EngineHint): Engine {
-  return openLinks(problem);
+export function openHinted(problem: FlatProblem, hint: EngineHint): Engine {
+  return openNamed(problem, hint) ?? openLinks(problem);
 }

@@ -1,57 +1,28 @@
-// Knuth's estimate of the cost of a search ("Estimating the efficiency of backtrack programs", 1975):
-// walk one random path, and let each step stand for all the branches beside it.
-import type { Random } from "../random.js";
 import type { Engine } from "./engine.js";
 import type { Decisions } from "./flat.js";
 import type { Steps } from "./steps.js";
 
-/** In the engines' units of work, each about a nanosecond. */
+/** What a sample of a search tree says of the whole. Work is in the engines' units, each about a nanosecond. */
 export interface Estimate {
-  /** Of the whole search. */
   readonly work: number;
-  /** Of one probe. */
+  /** Far steadier than `work`, since it does not depend on the size of the tree. */
+  readonly workPerNode: number;
+  /** What one walk from the root costs. */
   readonly probeWork: number;
 }
 
-/** Far more than any machine will ever search. */
-export const ASTRONOMICAL = 1e30;
-/** What a probe costs outside the kernel, for each level and each decision. */
-const LEVEL_WORK = 150;
-const DECISION_WORK = 20;
+const SURVEY_SLICE_WORK = 500_000;
 
-function probe(engine: Engine, decisions: Decisions, random: Random): Estimate {
+/** Probes as often as the budget allows, and once at least. assembly/cover/survey.ts has the method. */
+export function* estimate(engine: Engine, decisions: Decisions, seed: number, budget: number): Steps<Estimate> {
   const { kernel } = engine;
-  const start = kernel.work();
-  engine.begin(decisions);
-  let before = kernel.work();
-  let work = 0;
-  let levels = 0;
-  let paths = 1;
-  for (let branches = kernel.branches(); branches > 0 && paths < ASTRONOMICAL; levels++) {
-    paths *= branches;
-    if (branches > 1) {
-      kernel.skip(random.below(branches));
-      before = kernel.work();
-    }
-    branches = kernel.step() ? kernel.branches() : 0;
-    const after = kernel.work();
-    work += paths * (after - before);
-    before = after;
-  }
-  return { work, probeWork: before - start + LEVEL_WORK * (levels + 4) + DECISION_WORK * decisions.length };
-}
-
-/** The mean of as many probes as the budget allows, and one at least. */
-export function* estimate(engine: Engine, decisions: Decisions, random: Random, budget: number): Steps<Estimate> {
-  let probes = 0;
-  let work = 0;
+  engine.give(decisions);
+  kernel.startSurvey(seed);
   let spent = 0;
   do {
-    const sample = probe(engine, decisions, random);
-    probes++;
-    work += sample.work;
-    spent += sample.probeWork;
+    spent += kernel.survey(decisions.length, Math.min(SURVEY_SLICE_WORK, budget - spent));
     yield;
   } while (spent < budget);
-  return { work: work / probes, probeWork: spent / probes };
+  const work = kernel.surveyedWork();
+  return { work, workPerNode: work / Math.max(1, kernel.surveyedNodes()), probeWork: spent / kernel.surveyedTours() };
 }

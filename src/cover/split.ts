@@ -1,6 +1,5 @@
 // Divides a search into units of about equal work. It forks on the engine's first choice, and goes
 // deeper wherever probes find much work. Nothing here looks at threads or a clock.
-import { Random } from "../random.js";
 import type { Engine } from "./engine.js";
 import { type Decisions, type FlatProblem, isCoveredOnce, itemsOf } from "./flat.js";
 import { type Estimate, estimate } from "./probe.js";
@@ -8,7 +7,7 @@ import type { Steps } from "./steps.js";
 import type { Fork, SplitNode, Subproblems, Turn } from "./units.js";
 
 /** About 8 ms. Smaller units would cost more to plan than they gain in balance. */
-const LEAST_UNIT_WORK = 8e6;
+export const LEAST_UNIT_WORK = 8e6;
 /** A unit is at least this many times the work of planning it. */
 const UNIT_WORK_PER_PROBING = 200;
 const MOST_PROBING_PER_NODE = 100_000;
@@ -48,11 +47,11 @@ interface Subtree extends Omit<Visit, "node"> {
 export class Splitter {
   readonly #engine: Engine;
   readonly #subproblems: Subproblems;
-  readonly #random: Random = new Random(1);
   readonly #unitWork: number;
   /** A subtree with less of the whole than this is a unit, whatever its work. */
   readonly #leastShare: number;
   readonly #unvisited: Subtree[];
+  #surveys = 0;
 
   /** It aims at `mostUnits`, or fewer if they would be tiny or slow to plan. */
   constructor(engine: Engine, subproblems: Subproblems, whole: Estimate, mostUnits: number) {
@@ -86,7 +85,7 @@ export class Splitter {
   /** A few probes mostly fall short of the truth, so half of the estimate is inherited. */
   *#workAt(way: Turn, parentWork: number): Steps<number> {
     const budget = Math.min(MOST_PROBING_PER_NODE, this.#unitWork / UNIT_WORK_PER_PROBING);
-    const { work } = yield* estimate(this.#engine, this.#subproblems.decisionsAt(way), this.#random, budget);
+    const { work } = yield* estimate(this.#engine, this.#subproblems.decisionsAt(way), ++this.#surveys, budget);
     return work / 2 + parentWork / 4;
   }
 }

@@ -94,7 +94,7 @@ describe.each(COVER_ENGINES)("%s", (name) => {
     const random = new Random(3);
     eachCase((problem, covers, { engine, hint }) => {
       const own = [];
-      const splitter = new Splitter(engine, new Subproblems(problem), { work: 1e12, probeWork: 1 }, 2);
+      const splitter = new Splitter(engine, new Subproblems(problem), { work: 1e12, workPerNode: 1, probeWork: 1 }, 2);
       for (let visit = finishNow(splitter.next()); visit; visit = finishNow(splitter.next())) own.push(visit.node);
       for (const split of [own, randomSplit(problem, random, 3)]) {
         const spec = coverCount.parse(JSON.parse(JSON.stringify({ problem: packProblem(problem), split, hint })));

@@ -3,6 +3,7 @@
 import { allocate } from "../../shared/arena";
 import { append, clearList, givenDecision, reserveExchange, Tally } from "../exchange";
 import * as problem from "../problem";
+import { reserveSurvey, surveyWith } from "../survey";
 import {
   buildLists,
   exclude,
@@ -26,6 +27,7 @@ import {
 
 export { collectCovers, listAddress, listLength, nodes, openMarksAddress, work } from "../exchange";
 export { reserveProblem } from "../problem";
+export { startSurvey, surveyedNodes, surveyedTours, surveyedWork } from "../survey";
 
 const enum Kind {
   /** The item has room for one option and a choice of several, so one sweep of it serves them all. */
@@ -39,21 +41,21 @@ const enum Kind {
 /** One item that is being branched on. */
 @unmanaged
 class Level {
-  item!: Item;
-  kind!: Kind;
-  branchesLeft!: i32;
+  item: Item;
+  kind: Kind;
+  branchesLeft: i32;
   /** The branch that was tried last. The item's own head stands for no option. */
-  node!: Node;
-  isTaken!: bool;
+  node: Node;
+  isTaken: bool;
   /** No item before this one in `elastic` can take another option. */
-  firstElastic!: i32;
-  trailAtOpening!: usize;
-  queueTailAtOpening!: usize;
-  trailBeforeBranch!: usize;
-  queueTailBeforeBranch!: usize;
-  queueHead!: usize;
+  firstElastic: i32;
+  trailAtOpening: usize;
+  queueTailAtOpening: usize;
+  trailBeforeBranch: usize;
+  queueTailBeforeBranch: usize;
+  queueHead: usize;
   /** The items of the taken option stand on `used` from here. */
-  usedBeforeBranch!: usize;
+  usedBeforeBranch: usize;
 }
 
 const LEVEL_BYTES: usize = offsetof<Level>();
@@ -89,6 +91,7 @@ export function build(): void {
   }
   // Each level decides an option of its own, but for the two that stand for the root.
   bottom = given = top = changetype<Level>(allocate(u64(problem.optionCount + 3) * LEVEL_BYTES));
+  reserveSurvey(problem.optionCount + 3);
   guessCount = 0;
   guessLimit = Infinity;
 }
@@ -298,4 +301,8 @@ export function limitGuesses(limit: f64): void {
 
 export function guesses(): f64 {
   return guessCount;
+}
+
+export function survey(decisionCount: i32, budget: i32): f64 {
+  return surveyWith(begin, branches, skip, step, run, decisionCount, budget);
 }

@@ -15,24 +15,24 @@ import * as problem from "../problem";
 
 @unmanaged
 export class Node {
-  up!: Node;
-  down!: Node;
-  item!: Item;
-  right!: Node;
+  up: Node;
+  down: Node;
+  item: Item;
+  right: Node;
 }
 
 /** Begins like a node, so that it can stand in its own ring. */
 @unmanaged
 export class Item {
-  up!: Node;
-  down!: Node;
+  up: Node;
+  down: Node;
   /** The ways to branch on it: live options + 1 − need. At 0 it is starved. Plus SATISFIED once it needs nothing. */
-  degree!: i32;
+  degree: i32;
   /** How many more options it must have, and may have. Both go on falling below 0. */
-  need!: i32;
-  room!: i32;
-  previous!: Item;
-  next!: Item;
+  need: i32;
+  room: i32;
+  previous: Item;
+  next: Item;
 }
 
 const NODE_BYTES: usize = 16;

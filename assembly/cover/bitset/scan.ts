@@ -1,0 +1,75 @@
+// Finds the needy item with the fewest branches, by counting the live options in its column.
+import { Tally } from "../exchange";
+import { intAt } from "../problem";
+import { lowestBit } from "./bits";
+import { DENSE_BYTES, Frame, needyBytes, PIECE_BYTES, Piece } from "./frame";
+
+/** A verdict is `branches << 32 | item`, so the least one is the best. With no branches, the node is dead. */
+export type Verdict = u64;
+export const DEAD: Verdict = 0;
+export const NO_NEEDY_ITEM: Verdict = u64.MAX_VALUE;
+
+/** The shapes of frame for which the loops are compiled apart. */
+const enum Shape {
+  TwoWords,
+  FourWords,
+  Sparse,
+}
+
+function countLive(frame: Frame, item: i32, live: usize, shape: Shape): i32 {
+  if (shape == Shape.Sparse) {
+    const span = frame.spans + (usize(item) << 3);
+    let count: u64 = 0;
+    for (let place = load<usize>(span), end = load<usize>(span, 4); place < end; place += 2 * PIECE_BYTES) {
+      const one = changetype<Piece>(place);
+      const other = changetype<Piece>(place + PIECE_BYTES);
+      count += popcnt(one.bits & load<u64>(live + one.at)) + popcnt(other.bits & load<u64>(live + other.at));
+    }
+    return i32(count);
+  }
+  const column = frame.columns + (usize(item) << (shape == Shape.TwoWords ? 4 : 5));
+  const count = popcnt(load<u64>(column) & load<u64>(live)) + popcnt(load<u64>(column, 8) & load<u64>(live, 8));
+  if (shape == Shape.TwoWords) return i32(count);
+  return i32(
+    count + popcnt(load<u64>(column, 16) & load<u64>(live, 16)) + popcnt(load<u64>(column, 24) & load<u64>(live, 24)),
+  );
+}
+
+function scanShaped(frame: Frame, state: usize, singles: usize, needs: usize, shape: Shape): Verdict {
+  const bytes = needyBytes();
+  const live = state + bytes;
+  let best = NO_NEEDY_ITEM;
+  let scanned = 0;
+  for (let at: usize = 0; at < bytes; at += 8) {
+    let singleBits: u64 = 0;
+    for (let word = load<u64>(state + at); word != 0; word &= word - 1) {
+      const item = lowestBit(at, word);
+      const branches = inline.always(countLive(frame, item, live, shape)) + 1 - intAt(needs, item);
+      scanned++;
+      if (branches < 1) {
+        Tally.work += scanned * frame.itemWork;
+        return DEAD;
+      }
+      singleBits |= u64(branches == 1) << u64(item);
+      best = min(best, (u64(branches) << 32) | u64(item));
+    }
+    store<u64>(singles + at, singleBits);
+  }
+  Tally.work += scanned * frame.itemWork;
+  return best;
+}
+
+/** Also notes in `singles` every item that has one branch. */
+export function scan(frame: Frame, state: usize, singles: usize, needs: usize): Verdict {
+  if (frame.bytes > DENSE_BYTES) return inline.always(scanShaped(frame, state, singles, needs, Shape.Sparse));
+  if (frame.bytes == DENSE_BYTES) return inline.always(scanShaped(frame, state, singles, needs, Shape.FourWords));
+  return inline.always(scanShaped(frame, state, singles, needs, Shape.TwoWords));
+}
+
+/** The verdict on an item that had one branch, and so has one or none. */
+export function recheck(frame: Frame, state: usize, item: i32, needs: usize): Verdict {
+  const shape =
+    frame.bytes > DENSE_BYTES ? Shape.Sparse : frame.bytes == DENSE_BYTES ? Shape.FourWords : Shape.TwoWords;
+  Tally.work += frame.itemWork;
+  return countLive(frame, item, state + needyBytes(), shape) < intAt(needs, item) ? DEAD : (u64(1) << 32) | u64(item);
+}

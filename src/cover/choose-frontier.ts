@@ -1,0 +1,100 @@
+// Finds a good item order for the frontier engine, and tries what its memo gains, which no probe can see.
+import { type Choice, type Goal, surveyBudget } from "./choice.js";
+import type { FlatProblem } from "./flat.js";
+import { type Frontier, openFrontier } from "./frontier.js";
+import { type Estimate, estimate } from "./probe.js";
+import type { Steps } from "./steps.js";
+
+interface Order {
+  readonly variant: number;
+  readonly estimate: Estimate;
+  /** A bound on the states that the memo can meet. */
+  readonly states: number;
+}
+
+/** The first variants are one of each rule, and are all tried unless the search is tiny. */
+const RULES = 4;
+const MOST_VARIANTS = 16;
+const ORDERING_SHARE = 0.01;
+const MOST_ORDERING_WORK: Record<Goal, number> = { count: 200e6, list: 20e6 };
+const MEMO_SHARE = 0.02;
+const FIRST_MEMO_WORK = 250_000;
+const LEAST_MEMO_WORK = 1e6;
+const MOST_MEMO_WORK = 256e6;
+/** About what the memo holds. */
+const MOST_STATES = 1e7;
+const WORK_PER_STATE = 200;
+
+function* surveyOrders(frontier: Frontier, goal: Goal, rivalWork: number): Steps<Order[]> {
+  const { kernel } = frontier;
+  const orders: Order[] = [];
+  let leastWork = rivalWork;
+  for (let variant = 0; variant < MOST_VARIANTS; variant++) {
+    const budget = variant < RULES ? leastWork / 4 : Math.min(MOST_ORDERING_WORK[goal], ORDERING_SHARE * leastWork);
+    if (kernel.work() > budget && orders.length > 0) break;
+    const isUsable = frontier.useOrder(variant);
+    yield;
+    if (!isUsable) {
+      if (variant >= RULES - 1 && orders.length === 0) break;
+      continue;
+    }
+    const states = kernel.mostStates();
+    const bound = goal === "count" && states < MOST_STATES ? states * WORK_PER_STATE : Number.POSITIVE_INFINITY;
+    let found = yield* estimate(frontier, [], variant, surveyBudget(0, goal));
+    // Only an order that may be the best gets a closer look.
+    if (found.work < 4 * leastWork && found.work < bound) {
+      found = yield* estimate(frontier, [], ~variant, surveyBudget(2 * Math.min(leastWork, found.work), goal));
+    }
+    leastWork = Math.min(leastWork, found.work, bound);
+    orders.push({ variant, estimate: found, states });
+  }
+  return orders;
+}
+
+/** Starts the count, and predicts its work from how fast the memo's gain grows. */
+function* workWithMemo(frontier: Frontier, order: Order, rivalWork: number): Steps<number> {
+  const { kernel } = frontier;
+  const start = kernel.work();
+  frontier.begin([]);
+  let firstGain: number | undefined;
+  for (let spent = FIRST_MEMO_WORK; ; spent *= 2) {
+    if (yield* frontier.runUntil(start + spent)) return kernel.work() - start;
+    const covered = spent + kernel.savedWork();
+    firstGain ??= covered / spent;
+    if (spent < LEAST_MEMO_WORK) continue;
+    // If the tree covered goes on growing as this power of the work spent, when will it be the whole tree?
+    const power = 1 + Math.max(0, Math.log(covered / spent / firstGain) / Math.log(spent / FIRST_MEMO_WORK) || 0);
+    const bound = order.states < MOST_STATES ? order.states * WORK_PER_STATE : Number.POSITIVE_INFINITY;
+    const work = Math.min(bound, spent * Math.max(2, (order.estimate.work / covered) ** (1 / power)));
+    // Where the memo has yet to gain anything, a longer trial seldom changes that.
+    const share = covered > 1.5 * spent ? MEMO_SHARE : MEMO_SHARE / 8;
+    if (2 * spent > Math.min(MOST_MEMO_WORK, share * Math.min(work, rivalWork))) return work;
+  }
+}
+
+function leastBy(orders: readonly Order[], measure: (order: Order) => number): Order {
+  return orders.reduce((best, order) => (measure(order) < measure(best) ? order : best));
+}
+
+/** The engine in its best order, or why it can't take the problem. `rivalWork` only limits the trials. */
+export function* chooseFrontier(problem: FlatProblem, goal: Goal, rivalWork: number): Steps<Choice | string> {
+  const frontier = openFrontier(problem);
+  if (typeof frontier === "string") return frontier;
+  yield;
+  const orders = yield* surveyOrders(frontier, goal, rivalWork);
+  if (orders.length === 0) return "in each order tried, too many items are open at once, or the tables pass 128 MiB";
+  let best = leastBy(orders, (order) => order.estimate.work);
+  let work = best.estimate.work;
+  if (goal === "count") {
+    const narrowest = leastBy(orders, (order) => order.states);
+    const isRival = narrowest.states < best.states / 4;
+    work = Number.POSITIVE_INFINITY;
+    for (const order of isRival ? [narrowest, best] : [best]) {
+      frontier.useOrder(order.variant);
+      const predicted = yield* workWithMemo(frontier, order, Math.min(work, rivalWork));
+      if (predicted < work) [best, work] = [order, predicted];
+    }
+  }
+  frontier.useOrder(best.variant);
+  return { engine: frontier, hint: { engine: "frontier", order: best.variant }, estimate: best.estimate, work };
+}
