@@ -1,6 +1,7 @@
 import { requireOptions, wholeNumber } from "../arguments.js";
 import { checkRunOptions, type RunOptions, throwIfStopped } from "../run/options.js";
 import { runStream, type StreamKind } from "../run/stream.js";
+import { dueTurn } from "../run/turns.js";
 import { BacktrackKernel, type Cursor } from "./backtrack-kernel.js";
 import { type Board, boardOf, type QueensConstraints } from "./board.js";
 import { type Prefix, prefixesOf, withPrefix } from "./prefixes.js";
@@ -77,6 +78,9 @@ export function* solutionsOn({ solutions, columns }: QueensPage): Generator<numb
 export async function* listQueens(size: number, options: ListQueensOptions = {}): AsyncGenerator<number[], void> {
   for await (const page of queensPages(size, options)) {
     for (const solution of solutionsOn(page)) {
+      // A reader that never waits would keep the signal's timer from firing until the page ends.
+      const turn = options.signal && dueTurn();
+      if (turn) await turn;
       throwIfStopped(options.signal);
       yield solution;
     }

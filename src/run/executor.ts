@@ -1,10 +1,11 @@
 // Decides where a job's tasks run. Every job starts on the calling thread, so that a small one never
 // pays for the pool, and moves to the pool for good once it has outstayed its budget.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "../errors.js";
+import { onAbort } from "./abort.js";
 import type { Job, Runner } from "./job.js";
 import { checkRunOptions, type Placement, type RunOptions, stopError, threadCount, throwIfStopped } from "./options.js";
 import type { PooledJob } from "./pool.js";
+import { dueTurn, SLICE_MS } from "./turns.js";
 
 /** Milliseconds that a job may spend on the calling thread: in all, and in one task before that is abandoned. */
 interface Budget {
@@ -19,9 +20,6 @@ const PATIENT: Budget = { total: Number.POSITIVE_INFINITY, task: 250 };
 const ENDLESS: Budget = { total: Number.POSITIVE_INFINITY, task: Number.POSITIVE_INFINITY };
 const NONE: Budget = { total: 0, task: 0 };
 
-/** How long the calling thread searches between turns of its event loop. */
-const SLICE_MS = 10;
-
 const OVER_BUDGET = Symbol("over budget");
 let hasWarnedOfNoPool = false;
 
@@ -35,11 +33,11 @@ export class Executor<Task, Result> {
   readonly #job: Job<unknown, Task, Result>;
   readonly #options: RunOptions;
   readonly #threads: number;
+  readonly #stopListening: () => void;
   #budget: Budget;
   #runner: Runner<Task, Result> | undefined;
   #pooled: PooledJob<Task, Result> | undefined;
   #spentMs = 0;
-  #spentAtLastTurn = 0;
   #abandonAt = 0;
   #closed = false;
 
@@ -50,7 +48,7 @@ export class Executor<Task, Result> {
     this.#options = options;
     this.#threads = threadCount(options);
     this.#budget = budgetFor(options.placement ?? "guest", this.#threads);
-    options.signal?.addEventListener("abort", this.#onAbort);
+    this.#stopListening = onAbort(options.signal, this.#onAbort);
   }
 
   /** Called when `seats` has grown or the signal is aborted, so that a scheduler can look again. */
@@ -66,13 +64,14 @@ export class Executor<Task, Result> {
   }
 
   async perform(task: Task): Promise<Result> {
-    if (this.#spentMs - this.#spentAtLastTurn >= SLICE_MS) {
-      this.#spentAtLastTurn = this.#spentMs;
-      await nextTurn();
-    }
     for (;;) {
       throwIfStopped(this.#options.signal);
       if (this.#pooled) return this.#pooled.perform(task);
+      const turn = dueTurn();
+      if (turn) {
+        await turn;
+        continue;
+      }
       const result = this.#spentMs < this.#budget.total ? this.#performHere(task) : OVER_BUDGET;
       if (result !== OVER_BUDGET) return result;
       await this.#moveToPool();
@@ -84,7 +83,7 @@ export class Executor<Task, Result> {
     this.#closed = true;
     this.#runner = undefined;
     this.#pooled?.end();
-    this.#options.signal?.removeEventListener("abort", this.#onAbort);
+    this.#stopListening();
   }
 
   readonly #onAbort = (): void => {
