@@ -48,10 +48,19 @@ export function reportFailure(error: unknown): ExitCode {
   return isExpected ? EXIT_FOR[error.code] : Exit.surroundingsFailed;
 }
 
+let noteStop: () => void = () => {};
+const stopped = new Promise<void>((resolve) => {
+  noteStop = resolve;
+});
+
+/** After a signal or the time limit, the exit waits only briefly for its output, whatever its code. */
+export function hurryExit(): void {
+  noteStop();
+}
+
 /** Exits once the output is out, although standard input may be open or a worker still winding down. */
 export async function exitWith(code: ExitCode): Promise<never> {
-  const wasStopped = code === Exit.stopped || code === Exit.SIGINT || code === Exit.SIGTERM;
-  if (wasStopped) setTimeout(() => process.exit(code), STOPPED_FLUSH_MS);
+  void stopped.then(() => setTimeout(() => process.exit(code), STOPPED_FLUSH_MS));
   for (const stream of [process.stdout, process.stderr]) {
     if (stream.writableLength > 0) await new Promise((resolve) => stream.write("", resolve));
   }

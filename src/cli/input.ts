@@ -2,6 +2,7 @@ import { closeSync, createReadStream, fstatSync, openSync, readSync, type Stats 
 import { addAbortSignal, type Readable } from "node:stream";
 import { BitpruneError, messageOf } from "../errors.js";
 import { throwIfStopped } from "../run/options.js";
+import { isPipe, openPipe, pipeStream } from "./pipes.js";
 
 const STDIN = 0;
 const CHUNK_BYTES = 1 << 20;
@@ -16,6 +17,10 @@ const REASONS: Record<string, string> = {
   EISDIR: "it is a folder, not a file",
 };
 
+function openToRead(path: string): number {
+  return isPipe(path) ? openPipe(path, "read") : openSync(path, "r");
+}
+
 /** A file or standard input. It is opened at once, so that a wrong name fails before any work is done. */
 export class Input {
   /** For messages. */
@@ -27,11 +32,11 @@ export class Input {
   #isLastChunkFree = false;
 
   constructor(path: string | undefined, signal: AbortSignal) {
-    const isStdin = path === undefined || path === "-";
+    const isStdin = path === undefined || path === "-" || path === "/dev/stdin";
     this.name = isStdin ? "standard input" : path;
     this.#signal = signal;
     try {
-      this.#descriptor = isStdin ? STDIN : openSync(path, "r");
+      this.#descriptor = isStdin ? STDIN : openToRead(path);
       this.stats = fstatSync(this.#descriptor);
     } catch (error) {
       throw this.#unreadable(error);
@@ -91,7 +96,8 @@ export class Input {
   }
 
   #openStream(): Readable {
-    return this.#descriptor === STDIN ? process.stdin : createReadStream("", { fd: this.#descriptor });
+    if (this.#descriptor === STDIN) return process.stdin;
+    return this.stats.isFIFO() ? pipeStream(this.#descriptor, "read") : createReadStream("", { fd: this.#descriptor });
   }
 
   #unreadable(cause: unknown): BitpruneError {

@@ -1,10 +1,10 @@
 // What every command needs around its work: inputs, an output, progress, a time limit and signals.
 import { BitpruneError } from "../errors.js";
 import type { RunOptions } from "../run/options.js";
-import { Exit, type ExitCode, reportFailure, worseExit } from "./exit.js";
+import { Exit, type ExitCode, hurryExit, reportFailure, worseExit } from "./exit.js";
 import type { CommonFlags } from "./flags.js";
 import { Input } from "./input.js";
-import { FileOutput, type Output, StandardOutput } from "./output.js";
+import { type Output, openOutput } from "./output.js";
 import { ProgressBar } from "./progress-bar.js";
 
 /** The longest delay that `setTimeout` takes: 24 days, which a count may outlast. */
@@ -43,7 +43,7 @@ export class Session {
     try {
       await work(session);
       session.#bar.close();
-      session.output().commit();
+      await session.output().commit();
     } catch (error) {
       session.#bar.close();
       session.exitAtLeast(reportFailure(error));
@@ -64,14 +64,7 @@ export class Session {
 
   /** Opens the output at first use. Call it before a long search, so that a bad `--out` fails at once. */
   output(): Output {
-    const { out } = this.#flags;
-    this.#output ??=
-      out === undefined || out === "-"
-        ? new StandardOutput(this.#stop.signal)
-        : new FileOutput(
-            out,
-            this.#inputs.map((input) => input.stats),
-          );
+    this.#output ??= openOutput(this.#flags.out, this.#inputs, this.#stop.signal);
     return this.#output;
   }
 
@@ -96,6 +89,7 @@ export class Session {
   #listenForStops(): void {
     // With standard error closed there is nobody to tell, and the results still matter.
     process.stderr.on("error", () => {});
+    this.#stop.signal.addEventListener("abort", hurryExit);
     for (const signal of ["SIGINT", "SIGTERM"] as const) {
       process.on(signal, () => {
         this.exitAtLeast(Exit[signal]);

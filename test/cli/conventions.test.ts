@@ -50,6 +50,7 @@ test("--out appears only when it is complete", async () => {
 
 test.each([
   ["queens count 30 -o nowhere/count.txt", 4, /can't write .*no such folder/],
+  ["queens count 30 --out=", 2, /--out is empty/],
   ["queens count 8 --threads 0", 2, /--threads/],
   ["queens count 8 --timeout soon", 2, /"soon"/],
   ["queens count 8 --fast", 2, /unknown option/],
