@@ -20,10 +20,14 @@ interface Entry extends Searching {
   readonly input: Input | undefined;
   readonly record: PositionRecord;
   readonly outcome: Analysis | Illegal;
+  /** A board follows its line as an entry of its own, so that scoring every column never delays the line. */
+  readonly shows: "line" | "board";
 }
 
 /** Room for a whole game, and for a mistake after it. */
 const ECHO_LENGTH = 60;
+/** More positions than this, read at once, are a list: boards would bury it, and take several times as long. */
+const MOST_DRAWN = 10;
 
 export function define(command: Command): void {
   command
@@ -44,21 +48,31 @@ function isMoves(argument: string): boolean {
 }
 
 async function* entriesOf(sources: (string | Input)[], flags: Flags, session: Session): AsyncGenerator<Entry[]> {
-  function entry(record: PositionRecord, input?: Input): Entry {
-    if ("reason" in record.position) return { input, record, outcome: record.position, searches: [] };
-    const outcome = new Analysis(record.position, flags.allMoves === true);
-    return { input, record, outcome, searches: outcome.searches };
+  const allMoves = flags.allMoves === true;
+  const mayDraw = flags.format === "text" && session.output().isTerminal;
+
+  function entries(record: PositionRecord, input?: Input, isInList: boolean = false): Entry[] {
+    const { position } = record;
+    if ("reason" in position) return [{ input, record, outcome: position, searches: [], shows: "line" }];
+    const outcome = new Analysis(position, allMoves);
+    const line: Entry = { input, record, outcome, searches: outcome.searches, shows: "line" };
+    if (!mayDraw || (isInList && !allMoves)) return [line];
+    if (allMoves) return [line, { ...line, searches: [], shows: "board" }];
+    const everyColumn = new Analysis(position, true);
+    return [line, { input, record, outcome: everyColumn, searches: everyColumn.searches, shows: "board" }];
   }
 
   for (const source of sources) {
     if (typeof source === "string") {
-      yield [entry({ text: source || START, position: parsePosition(source) })];
+      yield entries({ text: source || START, position: parsePosition(source) });
       continue;
     }
     const warn = (message: string): void => session.run.onWarning?.(`${source.name}: ${message}`);
+    let isList = false;
     try {
       for await (const records of readPositions(source.bytes(), warn)) {
-        yield records.map((record) => entry(record, source));
+        isList ||= records.length > MOST_DRAWN;
+        yield records.flatMap((record) => entries(record, source, isList));
       }
     } catch (error) {
       throw source.locate(error);
@@ -81,13 +95,11 @@ function scoresOf({ status, score, moveScores }: Connect4Result): string {
   return moveScores ? moveScores.map((moveScore) => moveScore ?? "-").join(" ") : String(score);
 }
 
-function asText({ input, record, outcome }: Entry, isTerminal: boolean): string {
+function asText({ record, outcome, shows }: Entry, isTerminal: boolean): string {
   if ("reason" in outcome) return `${echo(record.text)} invalid\n`;
   const result = outcome.result();
-  const line = `${record.text} ${scoresOf(result)}\n`;
-  // A file's plain scores read best as a list.
-  if (!isTerminal || (input && !result.moveScores)) return line;
-  return `${line}${drawPosition(outcome.board, result, painter(isTerminal))}\n`;
+  if (shows === "line") return `${record.text} ${scoresOf(result)}\n`;
+  return `${drawPosition(outcome.board, result, painter(isTerminal))}\n`;
 }
 
 function asJson({ record, outcome }: Entry): string {

@@ -31,17 +31,18 @@ function drawScores({ score, moveScores = [] }: Connect4Result, paint: Paint): s
   return ` ${labels.join("")}`;
 }
 
-function verdict(board: Board, { status, score, bestMoves }: Connect4Result, paint: Paint): string {
+function verdict(board: Board, { status, score, bestMoves = [] }: Connect4Result, paint: Paint): string {
   const mover = stone(board.mover, paint);
   const enemy = stone(board.mover === 1 ? 2 : 1, paint);
   if (status === "over") return score === 0 ? "The game is drawn." : `${enemy} has won.`;
-  const advice = bestMoves ? ` Best: ${bestMoves.join(", ")}.` : " --all-moves scores each column.";
+  const advice = ` Best: ${bestMoves.join(", ")}.`;
   if (score === 0) return `${mover} to move draws.${advice}`;
   const soonest = winWith(board.moves.length + (score > 0 ? 1 : 2));
   const turns = soonest - Math.abs(score) + 1;
   return `${mover} to move ${score > 0 ? "wins" : "loses"} in ${turns} ${turns === 1 ? "move" : "moves"}.${advice}`;
 }
 
+/** `result` is that of all the moves. */
 export function drawPosition(board: Board, result: Connect4Result, paint: Paint): string {
   const lines = [
     ` ${COLUMNS.map((column) => label(String(column), "bold", paint)).join("")}`,

@@ -58,7 +58,7 @@ function firstField(text: string): string {
 }
 
 function looksLikeMoves(field: string): boolean {
-  return /^[\d#]|^.\d{3}/.test(field) || field.toLowerCase() === START || LETTERED_MOVES.test(field);
+  return /^[-+]?\d|^#|^.\d{3}/.test(field) || field.toLowerCase() === START || LETTERED_MOVES.test(field);
 }
 
 function interpret(field: string): Board | Illegal {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runCommand, scratchFolder, startCommand } from "../../support/command.js";
+import { COMMAND, runCommand, scratchFolder, startCommand, startNode } from "../../support/command.js";
 
 const LATE = "414726666733371626411523321271772";
 
@@ -19,6 +19,15 @@ test("--all-moves gives seven scores", async () => {
     stdout: `${LATE} - - -4 -2 -4 - -\n`,
     stderr: "",
   });
+});
+
+test("a terminal shows the board with each column's score, but not for a long list", async () => {
+  const cwd = scratchFolder({ one: LATE, many: `${LATE}\n`.repeat(11) });
+  const asTerminal = ["--import", "data:text/javascript,process.stdout.isTTY=true", COMMAND];
+  const args = [...asTerminal, "game", "connect4", LATE, "one", "many"];
+  const { stdout } = await startNode(args, { cwd, env: { NO_COLOR: "1" } }).ended;
+  const drawn = `${LATE} -2\n.*7\n(│.*│\n){6}└─+┘\n +- +- +-4 +-2 +-4 +- +-\n.*Best: 4.\n\n`;
+  expect(stdout).toMatch(new RegExp(`^(${drawn}){2}(${LATE} -2\n){11}$`));
 });
 
 test("JSON has one object a record", async () => {

@@ -3,11 +3,11 @@ import { Board } from "../../../src/game/connect4/board.js";
 import { drawPosition } from "../../../src/game/connect4/picture.js";
 import { solveConnect4 } from "../../../src/index.js";
 
-const draw = async (moves, allMoves, paint = (_style, text) => text) =>
-  drawPosition(Board.after(moves), await solveConnect4(moves, { allMoves }), paint);
+const draw = async (moves, paint = (_style, text) => text) =>
+  drawPosition(Board.after(moves), await solveConnect4(moves, { allMoves: true }), paint);
 
 test("the board has each column's score under it", async () => {
-  expect(await draw("527247323136165777155153533666671", true)).toMatchInlineSnapshot(`
+  expect(await draw("527247323136165777155153533666671")).toMatchInlineSnapshot(`
     "   1   2   3   4   5   6   7
     │  ·   ·   X   ·   X   X   O  │
     │  X   ·   O   ·   X   O   O  │
@@ -24,7 +24,7 @@ test("the board has each column's score under it", async () => {
 
 test("the best scores stand out", async () => {
   const paint = (style, text) => (style === "green" ? `<${text}>` : text);
-  expect((await draw("445566", true, paint)).match(/<.*?>/g)).toEqual(["<18>", "<18>"]);
+  expect((await draw("445566", paint)).match(/<.*?>/g)).toEqual(["<18>", "<18>"]);
 });
 
 test.each([
@@ -34,5 +34,5 @@ test.each([
   ["633137566556253147456414476325774", "O to move draws."],
   ["2323232", "X has won."],
 ])("%s: %s", async (moves, verdict) => {
-  expect(await draw(moves, false)).toContain(`\n${verdict}`);
+  expect(await draw(moves)).toContain(`\n${verdict}`);
 });

@@ -43,6 +43,7 @@ test("a title is skipped with a warning, and text after the first position is a 
 test.each([
   ["44x3", /move 3: there is no such column as "x"/],
   ["x4453", /move 1/],
+  ["-1", /move 1/],
   ["#N/A,3", /move 1/],
   ["4453\n#DIV/0!", /move 1/],
   ["ddec", /move 1: .*columns are 1 to 7/],
