@@ -99,10 +99,15 @@ export function movesOf<State, Move>(game: Game<State, Move>, state: State): Mov
   );
 }
 
+function isSameSort(one: unknown, other: unknown): boolean {
+  if (typeof one !== typeof other || one === null) return false;
+  return typeof one !== "object" || (other !== null && Object.getPrototypeOf(one) === Object.getPrototypeOf(other));
+}
+
 export function played<State, Move>(game: Game<State, Move>, state: State, move: Move): State {
   const next = game.play(state, move);
   // A short arrow function that plays in place returns whatever its last expression gave.
-  if (game.undo) return typeof next === typeof state && next !== null ? (next as State) : state;
+  if (game.undo) return next === state || !isSameSort(next, state) ? state : (next as State);
   if (next === undefined) badReturn("play", next, "the next state, unless the game has an undo()");
   return next as State;
 }

@@ -207,3 +207,23 @@ describe("mistakes", () => {
     expect(() => searchGame(endless, "", options)).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT" }));
   });
 });
+
+test("a game with an undo may return a record of the move from play", () => {
+  class Pile {
+    stones = 4;
+    isMax = true;
+    take(count) {
+      this.stones -= count;
+      this.isMax = !this.isMax;
+      return { taken: count };
+    }
+  }
+  const nim = {
+    player: (pile) => (pile.isMax ? "max" : "min"),
+    moves: (pile) => [1, 2].filter((count) => count <= pile.stones),
+    play: (pile, count) => pile.take(count),
+    undo: (pile, count) => pile.take(-count),
+    outcome: (pile) => (pile.stones > 0 ? undefined : pile.isMax ? -1 : 1),
+  };
+  expect(searchGame(nim, new Pile())).toMatchObject({ value: 1, move: 1, exact: true });
+});
