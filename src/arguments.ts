@@ -13,6 +13,12 @@ export function oneOf<Choice extends string>(name: string, value: unknown, choic
   throw new BitpruneError("INVALID_ARGUMENT", `${name} must be one of ${choices.join(", ")}, not ${quote(value)}`);
 }
 
+/** Truthiness won't do: the string "false" would turn the option on. */
+export function trueOrFalse(name: string, value: unknown, byDefault: boolean = false): boolean {
+  if (value === undefined || typeof value === "boolean") return value ?? byDefault;
+  throw new BitpruneError("INVALID_ARGUMENT", `${name} must be true or false, not ${quote(value)}`);
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,4 +1,4 @@
-import { isRecord } from "../../arguments.js";
+import { requireOptions, trueOrFalse } from "../../arguments.js";
 import { BitpruneError, quote } from "../../errors.js";
 import type { RunOptions } from "../../run/options.js";
 import { Analysis, type Connect4Result } from "./analysis.js";
@@ -11,19 +11,16 @@ export interface Connect4Options extends RunOptions {
   readonly allMoves?: boolean;
 }
 
-function mustBe(what: string, value: unknown): BitpruneError {
-  return new BitpruneError("INVALID_ARGUMENT", `${what}, not ${quote(value)}`);
-}
-
 /**
  * Solves a position of 7×6 Connect Four exactly. An illegal one fails with the code `INVALID_INPUT`.
  * @param moves The columns played from the empty board, from 1 to 7, as in `"4453"`. `""` and `"start"` are the empty board.
  */
 export async function solveConnect4(moves: string, options: Connect4Options = {}): Promise<Connect4Result> {
-  if (typeof moves !== "string") throw mustBe('moves must be a string such as "4453"', moves);
-  if (!isRecord(options as unknown)) throw mustBe("options must be an object", options);
-  const { allMoves = false } = options;
-  if (typeof allMoves !== "boolean") throw mustBe("allMoves must be true or false", allMoves);
+  if (typeof moves !== "string") {
+    throw new BitpruneError("INVALID_ARGUMENT", `moves must be a string such as "4453", not ${quote(moves)}`);
+  }
+  requireOptions(options);
+  const allMoves = trueOrFalse("allMoves", options.allMoves);
   const board = parsePosition(moves);
   if ("reason" in board) throw new BitpruneError("INVALID_INPUT", board.reason);
   const analysis = new Analysis(board, allMoves);

@@ -1,5 +1,4 @@
-import { oneOf, requireOptions } from "../../arguments.js";
-import { BitpruneError, quote } from "../../errors.js";
+import { oneOf, requireOptions, trueOrFalse } from "../../arguments.js";
 import { PLAYERS, type Player } from "../player.js";
 import { childrenOf, type Node, newTreeKernel, scoreAt, type TreeKernel } from "./kernel.js";
 import { type BinaryTree, loadTree, type NestedTree } from "./load.js";
@@ -78,11 +77,8 @@ export function searchLoaded(kernel: TreeKernel, rules: Rules): TreeResult {
 
 function rulesFrom(options: TreeOptions): Rules {
   requireOptions(options);
-  const { root = "max", prune = true } = options;
-  if (typeof prune !== "boolean") {
-    throw new BitpruneError("INVALID_ARGUMENT", `prune must be true or false, not ${quote(prune)}`);
-  }
-  return { root: oneOf("root", root, PLAYERS), prune };
+  const { root = "max", prune } = options;
+  return { root: oneOf("root", root, PLAYERS), prune: trueOrFalse("prune", prune, true) };
 }
 
 /**
