@@ -16,6 +16,10 @@ export type ErrorCode =
   | "WORKER_FAILED"
   /** The machine refused more memory. */
   | "OUT_OF_MEMORY"
+  /** A checkpoint is damaged, in use, or not the one for this count. It is left as it was. */
+  | "CHECKPOINT_REFUSED"
+  /** The queue's server can't be reached or used, or the packages for it are not installed. */
+  | "QUEUE_FAILED"
   /** A file could not be read or written. */
   | "IO_FAILED";
 

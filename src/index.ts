@@ -17,6 +17,7 @@ export type { QueensConstraints, Square } from "./queens/board.js";
 export { type CountQueensOptions, countQueens } from "./queens/count.js";
 export type { QueensEngine } from "./queens/engines.js";
 export { type ListQueensOptions, listQueens } from "./queens/list.js";
+export type { CountOptions } from "./run/count-request.js";
 export type { Progress, RunOptions } from "./run/options.js";
 export type { SudokuEngine } from "./sudoku/engines.js";
 export { type GeneratedSudoku, type GenerateSudokuOptions, generateSudoku } from "./sudoku/generate.js";

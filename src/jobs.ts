@@ -18,7 +18,8 @@ const STREAM_KINDS: Record<string, () => Promise<AnyJobKind>> = {
   "sudoku-generate": async () => (await import("./sudoku/generate.js")).sudokuGenerate,
 };
 
-function load<Kind>(kinds: Record<string, () => Promise<Kind>>, name: string): Promise<Kind> {
+export async function loadKind(name: string): Promise<AnyJobKind> {
+  const kinds = { ...COUNT_KINDS, ...STREAM_KINDS };
   const loader = Object.hasOwn(kinds, name) ? kinds[name] : undefined;
   if (loader) return loader();
   throw new BitpruneError(
@@ -27,10 +28,6 @@ function load<Kind>(kinds: Record<string, () => Promise<Kind>>, name: string): P
   );
 }
 
-export async function loadCountKind(name: string): Promise<CountKind<unknown>> {
-  return load(COUNT_KINDS, name);
-}
-
-export async function loadKind(name: string): Promise<AnyJobKind> {
-  return load({ ...COUNT_KINDS, ...STREAM_KINDS }, name);
+export async function findCountKind(name: string): Promise<CountKind<unknown> | undefined> {
+  return Object.hasOwn(COUNT_KINDS, name) ? COUNT_KINDS[name]?.() : undefined;
 }

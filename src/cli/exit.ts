@@ -17,10 +17,12 @@ const EXIT_FOR: Record<ErrorCode, ExitCode> = {
   INVALID_INPUT: Exit.badInput,
   LIMIT_EXCEEDED: Exit.badInput,
   UNSUPPORTED: Exit.badInput,
+  CHECKPOINT_REFUSED: Exit.badInput,
   ABORTED: Exit.stopped,
   TIMEOUT: Exit.stopped,
   WORKER_FAILED: Exit.surroundingsFailed,
   OUT_OF_MEMORY: Exit.surroundingsFailed,
+  QUEUE_FAILED: Exit.surroundingsFailed,
   IO_FAILED: Exit.surroundingsFailed,
 };
 
@@ -41,10 +43,15 @@ export function worseExit(one: ExitCode, other: ExitCode): ExitCode {
   return MILDEST_FIRST.indexOf(one) > MILDEST_FIRST.indexOf(other) ? one : other;
 }
 
+/** A queue's URL in the wrong place on the command line is quoted in the error, perhaps cut short. */
+export function withoutPasswords(message: string): string {
+  return message.replace(/(rediss?:\/\/?)(?:.*@|\S*…)/gi, "$1…@");
+}
+
 /** Prints an error, never with a stack trace, and gives its exit code. */
 export function reportFailure(error: unknown): ExitCode {
   const isExpected = error instanceof BitpruneError;
-  process.stderr.write(`bitprune: ${isExpected ? "" : "unexpected failure: "}${messageOf(error)}\n`);
+  process.stderr.write(`bitprune: ${isExpected ? "" : "unexpected failure: "}${withoutPasswords(messageOf(error))}\n`);
   return isExpected ? EXIT_FOR[error.code] : Exit.surroundingsFailed;
 }
 

@@ -44,14 +44,20 @@ function refuseTwoFormats(command: Command): void {
   if (json && format !== "json") command.error(`error: --json can't be used with --format ${format}`);
 }
 
-/** Adds the options of `CommonFlags` and the example. Every command has text and JSON; `formats` are its others. */
-export function addCommonFlags(command: Command, example: string, formats: readonly string[] = []): void {
+/** Adds the example, and the options of a command that has no results to write. */
+export function addRunFlags(command: Command, example: string): void {
   command
     .option("--threads <k>", "the most threads that search (default: one a core)", wholeFlag("--threads", 1))
     .option("--timeout <time>", "stop after 500ms, 90s, 5m, 2h…, with exit code 3", parseDuration)
+    .addHelpText("after", `\nExample:\n  ${example}`);
+}
+
+/** Adds the options of `CommonFlags` and the example. Every command has text and JSON; `formats` are its others. */
+export function addCommonFlags(command: Command, example: string, formats: readonly string[] = []): void {
+  addRunFlags(command, example);
+  command
     .addOption(choiceOption("--format <format>", "how to write results", ["text", "json", ...formats]))
     .addOption(new commander.Option("--json", "short for --format json").implies({ format: "json" }))
     .hook("preAction", refuseTwoFormats)
-    .option("-o, --out <file>", "write to a file, which appears only when it is complete")
-    .addHelpText("after", `\nExample:\n  ${example}`);
+    .option("-o, --out <file>", "write to a file, which appears only when it is complete");
 }

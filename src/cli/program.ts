@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { Command } from "commander";
 import { commander } from "./commander.js";
-import { Exit, type ExitCode } from "./exit.js";
+import { Exit, type ExitCode, withoutPasswords } from "./exit.js";
 
 /** What each file in commands/ exports. */
 interface CommandModule {
@@ -30,6 +30,8 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   "sudoku generate": () => import("./commands/sudoku-generate.js"),
   "game tree": () => import("./commands/game-tree.js"),
   "game connect4": () => import("./commands/game-connect4.js"),
+  merge: () => import("./commands/merge.js"),
+  worker: () => import("./commands/worker.js"),
 };
 
 /** Start-up time matters, so a command line that names its command loads no other. */
@@ -53,7 +55,7 @@ export async function runProgram(args: readonly string[]): Promise<ExitCode> {
     .version(version)
     .enablePositionalOptions()
     .exitOverride()
-    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "bitprune:")) })
+    .configureOutput({ outputError: (text, write) => write(withoutPasswords(text).replace(/^error:/, "bitprune:")) })
     .addHelpText("after", "\nExample:\n  bitprune queens count 17");
   let exitCode: ExitCode = Exit.answered;
   for (const [path, load] of commandsNeeded(args)) {

@@ -81,6 +81,11 @@ export class Session {
     process.stderr.write(`${line}\n`);
   }
 
+  /** For a command whose work has no end. */
+  hideProgress(): void {
+    this.#bar.close();
+  }
+
   /** Of all the codes given, the gravest is the command's. */
   exitAtLeast(code: ExitCode): void {
     this.#exitCode = worseExit(this.#exitCode, code);

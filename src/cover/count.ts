@@ -1,9 +1,10 @@
-import { runCount } from "../run/count.js";
+import { answerCount } from "../run/count.js";
 import type { CountJob } from "../run/count-job.js";
+import type { CountOptions, CountRequest } from "../run/count-request.js";
 import { chooseEngine } from "./choose.js";
 import { coverCount, plannersWorkbenches } from "./count-kind.js";
 import type { CoverEngine } from "./engines.js";
-import type { FlatProblem } from "./flat.js";
+import { type FlatProblem, optionCountOf } from "./flat.js";
 import { acceptProblem, type CoverOptions } from "./options.js";
 import type { CoverProblem } from "./problem.js";
 import { type CoverSpec, packProblem } from "./spec.js";
@@ -32,9 +33,25 @@ export function coverCountJob(problem: FlatProblem, options: CoverOptions): Prom
   return finishInTurns(planCount(problem, options.engine ?? "auto"), options.signal);
 }
 
+export function coverRequest(problem: FlatProblem, options: CoverOptions): CountRequest {
+  return {
+    title: `an exact cover of ${problem.itemCount} items by ${optionCountOf(problem)} options`,
+    engine: options.engine === "auto" ? undefined : options.engine,
+    identity() {
+      const { primaryCount, itemCount, starts, items, colors, lower, upper } = packProblem(problem);
+      return ["cover", primaryCount, itemCount, starts, items, colors, lower, upper];
+    },
+    async plan() {
+      const job = await coverCountJob(problem, options);
+      return { ...job, engine: job.spec.hint.engine };
+    },
+    findKind: async (name) => (name === coverCount.name ? coverCount : undefined),
+  };
+}
+
 /** Counts the exact covers of a problem. */
-export async function countCovers(problem: CoverProblem, options: CoverOptions = {}): Promise<bigint> {
-  return runCount(await coverCountJob(await acceptProblem(problem, options), options), options);
+export async function countCovers(problem: CoverProblem, options: CoverOptions & CountOptions = {}): Promise<bigint> {
+  return answerCount(coverRequest(await acceptProblem(problem, options), options), options);
 }
 
 /** A whole count on this thread, unsplit. `nodes` is the same on every run and machine, and leaves out the trials. */

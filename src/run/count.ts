@@ -1,18 +1,13 @@
-import type { CountJob, CountPlan, Tally, UnitRange } from "./count-job.js";
+import { BitpruneError, quote } from "../errors.js";
+import type { CountJob, Tally, UnitRange } from "./count-job.js";
+import { CountProgress, sizeOf, unitsIn } from "./count-progress.js";
+import type { CountOptions, CountRequest, CountResult } from "./count-request.js";
 import { Executor } from "./executor.js";
-import { type RunOptions, throwIfStopped } from "./options.js";
+import { checkRunOptions, type RunOptions, throwIfStopped } from "./options.js";
 import { Wakeup } from "./wakeup.js";
 
-function sizeOf(range: UnitRange): number {
-  return range.end - range.start;
-}
-
-function workIn(plan: CountPlan, range: UnitRange): number {
-  return plan.workBefore ? plan.workBefore(range.end) - plan.workBefore(range.start) : sizeOf(range);
-}
-
 /** Takes up to `most` units from the front of `pending`. */
-function takeRange(pending: UnitRange[], most: number): UnitRange | undefined {
+export function takeRange(pending: UnitRange[], most: number): UnitRange | undefined {
   const first = pending.shift();
   if (!first || sizeOf(first) <= most) return first;
   pending.unshift({ start: first.start + most, end: first.end });
@@ -31,7 +26,7 @@ export async function countRanges(
   executor.onChange = wakeup.ring;
   const pending = ranges.filter((range) => sizeOf(range) > 0);
   const failures: unknown[] = [];
-  let unitsLeft = pending.reduce((units, range) => units + sizeOf(range), 0);
+  let unitsLeft = unitsIn(pending);
   let running = 0;
   let unitsPerTask = 1;
 
@@ -69,16 +64,46 @@ export async function countRanges(
 /** Runs a whole count on this machine. */
 export async function runCount(job: CountJob, options: RunOptions): Promise<bigint> {
   const plan = job.kind.plan(job.spec);
-  const all: UnitRange = { start: 0, end: plan.units };
+  const all: UnitRange[] = [{ start: 0, end: plan.units }];
+  const progress = new CountProgress(plan, all);
   let sum = 0n;
-  let done = 0;
-  let work = 0;
-  await countRanges(job, [all], options, (tally) => {
+  await countRanges(job, all, options, (tally) => {
     sum += tally.sum;
-    done += sizeOf(tally);
-    work += workIn(plan, tally);
-    const fraction = done === plan.units ? 1 : Math.min(1, work / workIn(plan, all) || 0);
-    options.onProgress?.({ done, total: plan.units, fraction });
+    options.onProgress?.(progress.add([tally]));
   });
   return plan.finish?.(sum) ?? sum;
+}
+
+function checkCountOptions(options: CountOptions): void {
+  checkRunOptions(options);
+  const { checkpoint, queue } = options;
+  if (checkpoint !== undefined && (typeof checkpoint !== "string" || checkpoint === "")) {
+    throw new BitpruneError("INVALID_ARGUMENT", `checkpoint must be the name of a file, not ${quote(checkpoint)}`);
+  }
+  if (checkpoint !== undefined && queue !== undefined) {
+    throw new BitpruneError(
+      "INVALID_ARGUMENT",
+      "give a checkpoint or a queue, not both: a queue keeps its own progress",
+    );
+  }
+}
+
+/** Counts wherever the options say. A queue keeps its work until `deliver` has put the result somewhere safe. */
+export async function answerCount(
+  request: CountRequest,
+  options: CountOptions,
+  deliver: (result: CountResult) => Promise<void> = async () => {},
+): Promise<bigint> {
+  checkCountOptions(options);
+  const { checkpoint, queue } = options;
+  if (queue !== undefined) return (await import("./queue/submit.js")).countOnQueue(request, queue, options, deliver);
+  let result: CountResult;
+  if (checkpoint === undefined) {
+    const job = await request.plan();
+    result = { count: await runCount(job, options), engine: job.engine };
+  } else {
+    result = await (await import("./checkpoint/count.js")).countWithCheckpoint(request, checkpoint, options);
+  }
+  await deliver(result);
+  return result.count;
 }

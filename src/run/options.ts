@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { wholeNumber } from "../arguments.js";
 import { BitpruneError, quote } from "../errors.js";
 
@@ -67,4 +68,9 @@ export function stopError({ reason }: AbortSignal): BitpruneError {
 
 export function throwIfStopped(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw stopError(signal);
+}
+
+/** Waits, and fails as soon as the signal is aborted. */
+export async function rest(milliseconds: number, signal: AbortSignal | undefined): Promise<void> {
+  await sleep(milliseconds, undefined, { signal }).catch(() => throwIfStopped(signal));
 }

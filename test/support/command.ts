@@ -19,7 +19,8 @@ export function scratchFolder(files = {}) {
 /** Starts Node with its standard input open. `until` waits for a pattern on a stream; `ended` for the exit. */
 export function startNode(args, { cwd = ROOT, env = {} } = {}) {
   // Loading extra certificates more than doubles Node's start-up time.
-  const child = spawn(process.execPath, args, { cwd, env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env } });
+  const unset = { NODE_EXTRA_CA_CERTS: undefined, BITPRUNE_QUEUE: undefined };
+  const child = spawn(process.execPath, args, { cwd, env: { ...process.env, ...unset, ...env } });
   onTestFinished(() => void child.kill("SIGKILL"));
   const printed = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { queensJob } from "../../queens/count.js";
+import { queensRequest } from "../../queens/count.js";
 import { QUEENS_ENGINES, type QueensEngine } from "../../queens/engines.js";
-import { runCount } from "../../run/count.js";
+import { addCountFlags, type CountFlags, countAndPrint } from "../counting.js";
 import type { ExitCode } from "../exit.js";
-import { addCommonFlags, type CommonFlags, choiceOption } from "../flags.js";
+import { addCommonFlags, choiceOption } from "../flags.js";
 import { addBoardFlags, type BoardFlags, readBoard } from "../queens-flags.js";
 import { Session } from "../session.js";
 
-interface Flags extends CommonFlags, BoardFlags {
+interface Flags extends CountFlags, BoardFlags {
   readonly distinct?: boolean;
   readonly engine: QueensEngine;
 }
@@ -18,6 +18,7 @@ export function define(command: Command): void {
   command
     .option("--distinct", "count rotations and reflections of a solution once")
     .addOption(choiceOption("--engine <engine>", "how to search", QUEENS_ENGINES));
+  addCountFlags(command);
   addCommonFlags(command, "bitprune queens count 17");
 }
 
@@ -25,9 +26,7 @@ export function run(command: Command): Promise<ExitCode> {
   const flags = command.opts<Flags>();
   return Session.around(flags, async (session) => {
     const { size, ...constraints } = await readBoard(command.args[0], flags, session);
-    const job = await queensJob(size, { ...constraints, distinct: flags.distinct, engine: flags.engine });
-    session.output();
-    const count = String(await runCount(job, session.run));
-    await session.write(`${flags.format === "json" ? JSON.stringify({ count, engine: job.engine }) : count}\n`);
+    const request = await queensRequest(size, { ...constraints, distinct: flags.distinct, engine: flags.engine });
+    await countAndPrint(session, flags, request);
   });
 }

@@ -1,0 +1,88 @@
+// What the commands that print a count share: the options for long runs, and the form of the result.
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { BitpruneError, quote } from "../errors.js";
+import type { Shard } from "../run/checkpoint/shards.js";
+import { answerCount } from "../run/count.js";
+import type { CountRequest, CountResult } from "../run/count-request.js";
+import type { CommonFlags } from "./flags.js";
+import type { Session } from "./session.js";
+
+export interface CountFlags extends CommonFlags {
+  readonly checkpoint?: string;
+  readonly shard?: string;
+  readonly queue?: string;
+}
+
+export const QUEUE_VARIABLE = "BITPRUNE_QUEUE";
+
+export function addCountFlags(command: Command): void {
+  command
+    .option("--checkpoint <file>", "save progress to a file, and resume from it")
+    .option("--shard <i/n>", "do only part i of n, into --checkpoint; `merge` gives the total")
+    .option("--queue <url>", `let the workers on redis://HOST:PORT count (default: ${QUEUE_VARIABLE}, if set)`)
+    .hook("preAction", () => checkCountFlags(command.opts<CountFlags>()));
+}
+
+export function queueIn(flags: Pick<CountFlags, "queue">): string | undefined {
+  return flags.queue ?? (process.env[QUEUE_VARIABLE] || undefined);
+}
+
+function misuse(message: string): BitpruneError {
+  return new BitpruneError("INVALID_ARGUMENT", message);
+}
+
+function truePath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
+}
+
+/** Call it before the output is opened, which is what would do the harm. */
+export function protectCheckpoints({ out }: CommonFlags, checkpoints: readonly string[]): void {
+  if (out === undefined || out === "-") return;
+  const written = [truePath(out), truePath(`${truePath(out)}.partial`)];
+  const victim = checkpoints.find((path) => written.includes(truePath(path)));
+  if (victim !== undefined) throw misuse(`--out ${out} would overwrite the checkpoint ${victim}; choose another name`);
+}
+
+function checkCountFlags(flags: CountFlags): void {
+  const { checkpoint, shard, queue, out } = flags;
+  if (checkpoint !== undefined) protectCheckpoints(flags, [checkpoint]);
+  if (shard === undefined) return;
+  if (queue !== undefined) throw misuse("--shard can't be used with --queue, which shares out the work itself");
+  if (!checkpoint) throw misuse("--shard needs --checkpoint FILE, to hold its part of the count");
+  if (out !== undefined) throw misuse("--shard prints no count, so give --out to `merge` instead");
+}
+
+function parseShard(text: string, most: number): Shard {
+  const [index = 0, of = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= of && of <= most) return { index, of };
+  throw misuse(`--shard must be I/N, such as 2/8, with I from 1 to N and N up to ${most}, not ${quote(text)}`);
+}
+
+export function printCount(session: Session, { format }: CommonFlags, { count, engine }: CountResult): Promise<void> {
+  return session.write(`${format === "json" ? JSON.stringify({ count: String(count), engine }) : count}\n`);
+}
+
+async function runShard(session: Session, request: CountRequest, text: string, checkpoint: string): Promise<void> {
+  const { describeShard, MOST_SHARDS } = await import("../run/checkpoint/shards.js");
+  const { countShard } = await import("../run/checkpoint/count.js");
+  const shard = parseShard(text, MOST_SHARDS);
+  await countShard(request, checkpoint, shard, session.run);
+  session.tell(
+    `${checkpoint}: ${describeShard(shard)} is finished. For the total, give every shard's file to bitprune merge.`,
+  );
+}
+
+export async function countAndPrint(session: Session, flags: CountFlags, request: CountRequest): Promise<void> {
+  const { checkpoint, shard } = flags;
+  session.output();
+  if (shard !== undefined && checkpoint !== undefined) return runShard(session, request, shard, checkpoint);
+  // What is asked for on the command line outranks the environment.
+  const queue = checkpoint === undefined ? queueIn(flags) : flags.queue;
+  await answerCount(request, { ...session.run, checkpoint, queue }, (result) => printCount(session, flags, result));
+}

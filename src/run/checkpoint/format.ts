@@ -1,0 +1,102 @@
+// The text of a checkpoint, as docs/checkpoint-format.md defines it:
+//
+//   bitprune checkpoint 1
+//   CHECKSUM {header, shard, and the work done so far}     written whole, then renamed into place
+//   CHECKSUM {more work}                                   appended, so the last one may be torn
+//
+// Each checksum covers the one before it, so a line that is lost, moved or from another file shows as damage.
+import { createHash } from "node:crypto";
+import { BitpruneError, messageOf } from "../../errors.js";
+import { type Fields, fieldsOf, invalid, parseFields, wholeField } from "../stored/fields.js";
+import { type Header, readHeader } from "../stored/header.js";
+import { combine, type Ledger, ledgerFields, readLedger, without } from "../stored/ledger.js";
+import { MOST_SHARDS, type Shard, unitsOfShard } from "./shards.js";
+
+export interface Checkpoint {
+  readonly header: Header;
+  readonly shard: Shard;
+  readonly ledger: Ledger;
+}
+
+/** Text to write, and the checksum that the next line builds on. */
+export interface Sealed {
+  readonly text: string;
+  readonly checksum: string;
+}
+
+const VERSION = 1;
+const FIRST_LINE = `bitprune checkpoint ${VERSION}`;
+const CHECKSUM_DIGITS = 16;
+
+export function refusal(path: string, reason: string): BitpruneError {
+  return new BitpruneError("CHECKPOINT_REFUSED", `${path} ${reason}`);
+}
+
+function checksumOf(previous: string, json: string): string {
+  return createHash("sha256").update(previous).update(json).digest("hex").slice(0, CHECKSUM_DIGITS);
+}
+
+function seal(previous: string, fields: Fields): Sealed {
+  const json = JSON.stringify(fields);
+  const checksum = checksumOf(previous, json);
+  return { text: `${checksum} ${json}\n`, checksum };
+}
+
+export function wholeText({ header: { spec, ...summary }, shard, ledger }: Checkpoint): Sealed {
+  // The spec goes last, because it may be megabytes and people look at the rest.
+  const { text, checksum } = seal(FIRST_LINE, { ...summary, shard, ...ledgerFields(ledger), spec });
+  return { text: `${FIRST_LINE}\n${text}`, checksum };
+}
+
+export function addedText(previous: string, work: Ledger): Sealed {
+  return seal(previous, ledgerFields(work));
+}
+
+/** Needs only the start of the text, so that a large file of another kind is not read. */
+export function checkFirstLine(path: string, start: string): void {
+  const version = /^bitprune checkpoint ([1-9]\d{0,8})\r?\n/.exec(start)?.[1];
+  if (version === undefined) throw refusal(path, "is not a bitprune checkpoint; name another file");
+  if (Number(version) > VERSION) {
+    throw refusal(path, `has format ${version}, and this release reads up to ${VERSION}; upgrade bitprune`);
+  }
+}
+
+function readOpening(fields: Fields): Checkpoint {
+  const header = readHeader(fields);
+  const shard = fieldsOf(fields.shard);
+  const of = wholeField(shard, "of", 1, MOST_SHARDS);
+  return { header, shard: { index: wholeField(shard, "index", 1, of), of }, ledger: readLedger(fields, header.units) };
+}
+
+export function parseCheckpoint(path: string, text: string): Checkpoint {
+  checkFirstLine(path, text);
+  // What follows the last line break is a save that did not finish.
+  const lines = text.split(/\r?\n/).slice(1, -1);
+  let previous = FIRST_LINE;
+  let place = "at line 2";
+  try {
+    let opening: Checkpoint | undefined;
+    const ledgers: Ledger[] = [];
+    for (const [index, line] of lines.entries()) {
+      place = `at line ${index + 2}`;
+      const json = line.slice(CHECKSUM_DIGITS + 1);
+      previous = checksumOf(previous, json);
+      if (!line.startsWith(`${previous} `)) {
+        // A power cut can leave the end of the last save on the disk without its start.
+        if (opening && index === lines.length - 1) break;
+        throw invalid("its checksum is wrong");
+      }
+      const fields = parseFields(json);
+      opening ??= readOpening(fields);
+      ledgers.push(readLedger(fields, opening.header.units));
+    }
+    if (!opening) throw invalid("it is cut short");
+    place = "in its ranges";
+    const ledger = combine(ledgers);
+    const [stray] = without(ledger.done, unitsOfShard(opening.header.units, opening.shard));
+    if (stray) throw invalid(`unit ${stray.start} is another shard's`);
+    return { ...opening, ledger };
+  } catch (error) {
+    throw refusal(path, `is damaged ${place}: ${messageOf(error)}. Restore a copy, or remove it to start again`);
+  }
+}

@@ -1,0 +1,190 @@
+import { spawnSync } from "node:child_process";
+import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { readCheckpoint } from "../../src/run/checkpoint/read.js";
+import { CheckpointWriter } from "../../src/run/checkpoint/writer.js";
+import { ROOT, scratchFolder } from "../support/command.js";
+import { countNaps, eventually, kill, NO_PLANNING, startActor, stoppingAt, unitsBegun } from "./support.js";
+import { totalOf } from "./toy.js";
+
+function workplace(files = {}) {
+  const folder = scratchFolder(files);
+  return { folder, checkpoint: join(folder, "run"), lock: join(folder, ".run.lock"), log: join(folder, "log") };
+}
+
+const savedUnits = (file) => readCheckpoint(file).ledger.done.reduce((sum, { start, end }) => sum + end - start, 0);
+
+test("a stopped count saves all that it reported, and goes on with any thread count", async () => {
+  const { checkpoint, log, folder } = workplace();
+  const spec = { units: 200, unitMs: 1, log };
+  await expect(countNaps(spec, { checkpoint, ...stoppingAt(60) })).rejects.toMatchObject({
+    code: "ABORTED",
+    message: expect.stringMatching(/\d% is saved in .*run\. Run the same command again/),
+  });
+  const saved = savedUnits(checkpoint);
+  expect(saved).toBeGreaterThanOrEqual(60);
+  writeFileSync(log, "");
+  const reports = [];
+  const onProgress = ({ done }) => reports.push(done);
+  expect(await countNaps(spec, { checkpoint, threads: 3, onProgress }, NO_PLANNING)).toBe(totalOf(200));
+  expect(Math.min(...unitsBegun(log))).toBe(saved);
+  expect([reports[0], reports.at(-1)]).toEqual([saved, 200]);
+  expect(readdirSync(folder).sort()).toEqual(["log", "run"]);
+});
+
+test("a finished file gives the total with no work, no lock and no write", async () => {
+  const { checkpoint, log } = workplace();
+  await countNaps({ units: 50, log }, { checkpoint });
+  const before = [readFileSync(log), statSync(checkpoint).mtimeMs];
+  const holder = await CheckpointWriter.open(checkpoint, {});
+  expect(await countNaps({ units: 50 }, { checkpoint }, NO_PLANNING)).toBe(totalOf(50));
+  await holder.close();
+  expect([readFileSync(log), statSync(checkpoint).mtimeMs]).toEqual(before);
+});
+
+test("a count that is killed again and again keeps what it saved, and its lock blocks nobody", async () => {
+  const { checkpoint, log } = workplace();
+  const spec = { units: 500, unitMs: 4, log };
+  let saved = 0;
+  for (let round = 0; round < 2; round++) {
+    const actor = startActor("count", spec, { checkpoint, lockSilenceMs: 1e9 });
+    await actor.until(new RegExp(`^done ${saved}\n`));
+    await eventually(() => savedUnits(checkpoint) > saved);
+    await kill(actor);
+    saved = savedUnits(checkpoint);
+  }
+  writeFileSync(log, "");
+  expect(await countNaps(spec, { checkpoint, threads: 4, lockSilenceMs: 1e9 })).toBe(totalOf(500));
+  expect(unitsBegun(log).filter((unit) => unit < saved)).toEqual([]);
+});
+
+test("a unit that fails leaves the units before it saved", async () => {
+  const { checkpoint } = workplace();
+  const failing = countNaps({ units: 99, failingUnit: 90 }, { checkpoint });
+  await expect(failing).rejects.toMatchObject({ code: "OUT_OF_MEMORY" });
+  expect(savedUnits(checkpoint)).toBeGreaterThan(0);
+});
+
+test.skipIf(process.platform === "win32")("a disk that fills stops the count, and loses no earlier save", async () => {
+  const { checkpoint, folder } = workplace();
+  // The shell's limit is in blocks of 512 bytes. This much padding leaves room for the header and half a line.
+  const spec = { units: 300, unitMs: 3, padding: "x".repeat(195) };
+  const args = [join(ROOT, "test/long-runs/actor.js"), "count", JSON.stringify(spec), JSON.stringify({ checkpoint })];
+  const limited = (blocks) =>
+    spawnSync("sh", ["-c", `ulimit -f ${blocks}; exec "$@"`, "sh", process.execPath, ...args]);
+  const first = limited(1);
+  expect(String(first.stderr)).toMatch(/can't write .*run: EFBIG/);
+  expect(String(first.stdout)).not.toMatch(/total/);
+  const torn = readFileSync(checkpoint, "utf8");
+  expect([torn.length, torn.endsWith("\n")]).toEqual([512, false]);
+  expect(String(limited(0).stderr)).toMatch(/can't write .*run: EFBIG/);
+  expect([readFileSync(checkpoint, "utf8"), readdirSync(folder)]).toEqual([torn, ["run"]]);
+  expect(await countNaps(spec, { checkpoint, threads: 4 }, NO_PLANNING)).toBe(totalOf(300));
+});
+
+test("a file stays small however often it is saved", async () => {
+  const { checkpoint } = workplace();
+  await countNaps({ units: 9999, unitMs: 1 }, { checkpoint, ...stoppingAt(0) }).catch(() => {});
+  const writer = await CheckpointWriter.open(checkpoint, {});
+  await writer.write(readCheckpoint(checkpoint));
+  let largest = 0;
+  for (let unit = 0; unit < 2500; unit++) {
+    await writer.add({ done: [{ start: unit, end: unit + 1 }], sum: 7n });
+    largest = Math.max(largest, statSync(checkpoint).size);
+  }
+  await writer.close();
+  expect(largest).toBeLessThan(34_000);
+  expect(readCheckpoint(checkpoint).ledger).toEqual({ done: [{ start: 0, end: 2500 }], sum: 17_500n });
+});
+
+test("an engine other than the file's earns a warning, and the right total", async () => {
+  const { checkpoint } = workplace();
+  await countNaps({ units: 40, unitMs: 2 }, { checkpoint, ...stoppingAt(1) }).catch(() => {});
+  const warnings = [];
+  const options = { checkpoint, onWarning: (message) => warnings.push(message) };
+  expect(await countNaps({ units: 40 }, options, { engine: "sofa" })).toBe(totalOf(40));
+  await countNaps({ units: 40 }, options, { engine: "bed" });
+  expect(warnings).toEqual([expect.stringMatching(/begun with the bed engine.* not sofa/)]);
+});
+
+test("an empty file is a new checkpoint", async () => {
+  expect(await countNaps({ units: 9 }, { checkpoint: workplace({ run: "" }).checkpoint })).toBe(totalOf(9));
+});
+
+test.skipIf(process.platform === "win32")("a link stays a link, and a private file stays private", async () => {
+  const { checkpoint, folder } = workplace();
+  writeFileSync(checkpoint, "", { mode: 0o600 });
+  symlinkSync(checkpoint, join(folder, "link"));
+  await countNaps({ units: 9 }, { checkpoint: join(folder, "link") });
+  expect(lstatSync(join(folder, "link")).isSymbolicLink()).toBe(true);
+  expect([savedUnits(checkpoint), statSync(checkpoint).mode & 0o777]).toEqual([9, 0o600]);
+});
+
+describe("a file is refused and left as it is", () => {
+  const damageLine = (text, line) => text.split("\n").with(line, "nonsense").join("\n");
+  test.each([
+    ["of another problem", (text) => text, { identity: () => "other", title: "x" }, /another problem \(40 naps\)/],
+    ["of a later format", (text) => text.replace("checkpoint 1", "checkpoint 2"), {}, /format 2.*upgrade/],
+    ["of a later kind", (text) => text, { findKind: async () => undefined }, /kind "naps\/1"; upgrade/],
+    ["that is damaged", (text) => damageLine(`${text}more\n`, 2), {}, /damaged at line 3/],
+    ["that is something else", () => "my thesis\n", {}, /not a bitprune checkpoint/],
+  ])("%s", async (_name, change, request, message) => {
+    const { checkpoint, folder } = workplace();
+    await countNaps({ units: 40, unitMs: 2 }, { checkpoint, ...stoppingAt(1) }).catch(() => {});
+    const text = change(readFileSync(checkpoint, "utf8"));
+    writeFileSync(checkpoint, text);
+    await expect(countNaps({ units: 40 }, { checkpoint }, request)).rejects.toMatchObject({
+      code: "CHECKPOINT_REFUSED",
+      message: expect.stringMatching(message),
+    });
+    expect([readFileSync(checkpoint, "utf8"), readdirSync(folder)]).toEqual([text, ["run"]]);
+  });
+});
+
+test.each([
+  [(folder) => ({ checkpoint: folder }), "CHECKPOINT_REFUSED"],
+  [(folder) => ({ checkpoint: join(folder, "no", "run") }), "IO_FAILED"],
+  [() => ({ checkpoint: "" }), "INVALID_ARGUMENT"],
+  [() => ({ checkpoint: 3 }), "INVALID_ARGUMENT"],
+  [(folder) => ({ checkpoint: join(folder, "run"), queue: "redis://127.0.0.1:1" }), "INVALID_ARGUMENT"],
+])("options %s fail before any planning", async (options, code) => {
+  await expect(countNaps({ units: 9 }, options(scratchFolder()), NO_PLANNING)).rejects.toMatchObject({ code });
+});
+
+describe("the lock", () => {
+  const stranger = JSON.stringify({ host: `not-${hostname()}`, pid: 7, birth: "" });
+
+  test("refuses a second count while the first runs, which goes on unharmed", async () => {
+    const { checkpoint } = workplace();
+    const actor = startActor("count", { units: 9, unitMs: 1e9 }, { checkpoint });
+    await actor.until(/done 0/);
+    const before = readFileSync(checkpoint);
+    await expect(countNaps({ units: 9 }, { checkpoint })).rejects.toThrow(`in use by process ${actor.child.pid} on`);
+    expect([readFileSync(checkpoint), actor.child.exitCode]).toEqual([before, null]);
+  });
+
+  test("of another machine holds while it is touched", async () => {
+    const { checkpoint, lock } = workplace({ ".run.lock": stranger });
+    const toucher = setInterval(() => utimesSync(lock, new Date(), new Date()), 20);
+    onTestFinished(() => clearInterval(toucher));
+    await expect(countNaps({ units: 9 }, { checkpoint })).rejects.toThrow(/in use by process 7 on not-/);
+  });
+
+  test.each([
+    ["of another machine", stranger],
+    ["that was never filled in", ""],
+    ["whose process number was used again", JSON.stringify({ host: hostname(), pid: process.pid, birth: "long ago" })],
+  ])("%s is taken over once it is silent", async (_name, text) => {
+    const { checkpoint } = workplace({ ".run.lock": text });
+    expect(await countNaps({ units: 9 }, { checkpoint, lockSilenceMs: 60 })).toBe(totalOf(9));
+  });
+
+  test("stops a holder that has lost it from writing again", async () => {
+    const { checkpoint, lock } = workplace();
+    const onProgress = () => writeFileSync(lock, stranger);
+    await expect(countNaps({ units: 1e6, unitMs: 5 }, { checkpoint, onProgress })).rejects.toThrow(/no longer locked/);
+    expect([savedUnits(checkpoint), readFileSync(lock, "utf8")]).toEqual([0, stranger]);
+  });
+});

@@ -1,0 +1,105 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { queensJob } from "../../src/queens/count.js";
+import { countShard } from "../../src/run/checkpoint/count.js";
+import { mergeShards } from "../../src/run/checkpoint/merge.js";
+import { unitsOfShard } from "../../src/run/checkpoint/shards.js";
+import { joined } from "../../src/run/stored/ledger.js";
+import { scratchFolder } from "../support/command.js";
+import { stoppingAt } from "./support.js";
+import { findKind, napRequest, naps, totalOf } from "./toy.js";
+
+const shardsOf = (units, of) => Array.from({ length: of }, (_, at) => unitsOfShard(units, { index: at + 1, of }));
+
+function expectFair(shares, within) {
+  const mean = shares.reduce((sum, share) => sum + share) / shares.length;
+  expect(Math.max(...shares) / mean).toBeLessThan(1 + within);
+}
+
+test.each([
+  [1, 1],
+  [3, 7],
+  [100, 3],
+  [1537, 3],
+  [12_870, 8],
+  [5_200_300, 100],
+])("%i units in %i shards are each dealt once, in a bounded number of ranges", (units, of) => {
+  const shards = shardsOf(units, of);
+  expect(joined(shards.flat())).toEqual([{ start: 0, end: units }]);
+  expect(Math.max(...shards.map((ranges) => ranges.length))).toBeLessThanOrEqual(1024);
+});
+
+test.each([2, 7, 32, 200])("%i shards of N = 27 get the same estimated work", async (of) => {
+  const { kind, spec } = await queensJob(27, { distinct: true });
+  const { units, workBefore } = kind.plan(spec);
+  const workIn = (ranges) => ranges.reduce((sum, { start, end }) => sum + workBefore(end) - workBefore(start), 0);
+  expectFair(shardsOf(units, of).map(workIn), 0.02);
+});
+
+test.each([2, 4, 8])("%i shards stay fair when all the work is in one unit out of as many", (of) => {
+  const busyIn = (ranges) => ranges.filter(({ start, end }) => Math.ceil(start / of) * of < end).length;
+  expectFair(shardsOf(600 * of, of).map(busyIn), 0.1);
+});
+
+function shardMaker() {
+  const folder = scratchFolder();
+  const make = async (name, index, of, { spec = { units: 50 }, options = {}, changes = {} } = {}) => {
+    await countShard(napRequest(spec, changes), join(folder, name), { index, of }, { placement: "caller", ...options });
+  };
+  const merge = (...names) =>
+    mergeShards(
+      names.map((name) => join(folder, name)),
+      findKind,
+      {},
+    );
+  return { make, merge };
+}
+
+test.each([
+  [50, 1],
+  [50, 3],
+  [2, 5],
+])("%i units in %i shards merge, with the last step taken once", async (units, of) => {
+  const { make, merge } = shardMaker();
+  const names = Array.from({ length: of }, (_, at) => String(of - at));
+  for (const name of names) await make(name, Number(name), of, { spec: { units } });
+  expect(await merge(...names)).toEqual({ count: totalOf(units), engine: "bed" });
+});
+
+test("merge names the shard that is missing, unfinished, repeated or foreign", async () => {
+  const { make, merge } = shardMaker();
+  for (const [name, index] of [
+    ["one", 1],
+    ["two", 2],
+    ["three", 3],
+    ["again", 2],
+  ])
+    await make(name, index, 3);
+  await make("begun", 3, 3, { options: stoppingAt(0) }).catch(() => {});
+  await make("quarter", 3, 4);
+  await make("few", 1, 500);
+  await make("larger", 3, 3, { spec: { units: 51 } });
+  const plan = async () => ({ engine: "sofa", kind: naps, spec: { units: 50, cushions: 2 } });
+  await make("sofa", 3, 3, { changes: { plan } });
+  for (const [names, message] of [
+    [["two"], /missing for shard 1\/3, shard 3\/3$/],
+    [["few"], /missing for shard 2\/500, .* and 489 more$/],
+    [["one", "two", "absent"], /absent is missing or empty/],
+    [["one", "two", "begun"], /begun is unfinished: shard 3\/3 has 1\d units left/],
+    [["one", "two", "three", "again"], /again repeats shard 2\/3, which is also in .*two/],
+    [["one", "two", "three", "one"], /one repeats shard 1\/3/],
+    [["quarter", "one", "two"], /quarter is shard 3\/4, but .*one is shard 1\/3/],
+    [["larger", "one", "two"], /larger is for another problem \(51 naps\)/],
+    [["one", "sofa", "two"], /sofa has another split .* the sofa engine, not bed/],
+  ]) {
+    const refusal = { code: "CHECKPOINT_REFUSED", message: expect.stringMatching(message) };
+    await expect(merge(...names)).rejects.toMatchObject(refusal);
+  }
+});
+
+test("a shard's file is not taken for another shard, or for the whole count", async () => {
+  const { make } = shardMaker();
+  await make("one", 1, 3);
+  await expect(make("one", 2, 3)).rejects.toThrow(/holds shard 1\/3, not shard 2\/3/);
+  await expect(make("one", 1, 1)).rejects.toThrow(/holds shard 1\/3, not the whole count/);
+});
