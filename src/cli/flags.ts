@@ -46,8 +46,12 @@ function refuseTwoFormats(command: Command): void {
 
 /** Adds the example, and the options of a command that has no results to write. */
 export function addRunFlags(command: Command, example: string): void {
+  command.option("--threads <k>", "the most threads that search (default: one a core)", wholeFlag("--threads", 1));
+  addTimeoutAndExample(command, example);
+}
+
+export function addTimeoutAndExample(command: Command, example: string): void {
   command
-    .option("--threads <k>", "the most threads that search (default: one a core)", wholeFlag("--threads", 1))
     .option("--timeout <time>", "stop after 500ms, 90s, 5m, 2h…, with exit code 3", parseDuration)
     .addHelpText("after", `\nExample:\n  ${example}`);
 }
@@ -55,6 +59,10 @@ export function addRunFlags(command: Command, example: string): void {
 /** Adds the options of `CommonFlags` and the example. Every command has text and JSON; `formats` are its others. */
 export function addCommonFlags(command: Command, example: string, formats: readonly string[] = []): void {
   addRunFlags(command, example);
+  addOutputFlags(command, formats);
+}
+
+export function addOutputFlags(command: Command, formats: readonly string[]): void {
   command
     .addOption(choiceOption("--format <format>", "how to write results", ["text", "json", ...formats]))
     .addOption(new commander.Option("--json", "short for --format json").implies({ format: "json" }))

@@ -5,7 +5,7 @@
 import { escapeMarkup } from "./markup.js";
 
 /** Each colour on a light page and on a dark one. A wash is a background for the colour that it is named after. */
-const PALETTE = {
+export const PALETTE = {
   paper: ["#ffffff", "#161b22"],
   shade: ["#e6ebf1", "#2a313c"],
   faint: ["#c3cad4", "#444c58"],
