@@ -30,6 +30,8 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   "sudoku generate": () => import("./commands/sudoku-generate.js"),
   "game tree": () => import("./commands/game-tree.js"),
   "game connect4": () => import("./commands/game-connect4.js"),
+  "bench run": () => import("./commands/bench-run.js"),
+  "bench compare": () => import("./commands/bench-compare.js"),
   merge: () => import("./commands/merge.js"),
   worker: () => import("./commands/worker.js"),
 };

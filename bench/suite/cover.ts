@@ -1,0 +1,104 @@
+import { type BenchCase, defineCase } from "../../src/bench/case.js";
+import { countCovers, measureCount } from "../../src/cover/count.js";
+import type { CoverEngine } from "../../src/cover/engines.js";
+import { listCovers } from "../../src/cover/list.js";
+import { acceptProblem } from "../../src/cover/options.js";
+import type { CoverProblem } from "../../src/cover/problem.js";
+import { parseCover } from "../../src/cover/read.js";
+import {
+  dominatingSets,
+  gracefulLabellings,
+  PENTOMINOES,
+  packing,
+  queens,
+  randomSubsets,
+  toDlx,
+  transversals,
+} from "../generators/cover.js";
+import { SOLUTIONS } from "./queens.js";
+import { collect, ON_THIS_THREAD, once } from "./shared.js";
+
+const SEED = 1;
+
+const PROBLEMS = {
+  queens: { input: () => queens(10), expected: SOLUTIONS[10] },
+  // OEIS A006717.
+  transversals: { input: () => transversals(9), expected: 2025 },
+  // The two tilings of the 3×20 rectangle, each in four positions.
+  pentominoes: { input: () => packing([3, 20], PENTOMINOES, true), expected: 8 },
+  // OEIS A004003.
+  dominoes: { input: () => packing([12, 12], ["##"], false), expected: 53_060_477_521_960_000n },
+  // Counted by Knuth's SSXCC.
+  colors: { input: () => gracefulLabellings(9, SEED), expected: 744 },
+  // Counted by Knuth's DLX3.
+  multiplicities: { input: () => dominatingSets(30, 70, 8, SEED), expected: 3063 },
+} as const;
+
+function engineCase(engine: CoverEngine, problem: keyof typeof PROBLEMS, quick = false): BenchCase {
+  return defineCase({
+    name: `cover/${engine}-${problem}`,
+    quick,
+    ...PROBLEMS[problem],
+    prepare: (input: CoverProblem) => acceptProblem(input, {}),
+    run: (flat) => measureCount(flat, engine),
+    answer: ({ count }) => count,
+    work: ({ nodes }) => nodes,
+  });
+}
+
+/** How many different ones among `covers` take each item exactly once. */
+function countExact(covers: readonly (readonly number[])[], { options }: CoverProblem): number {
+  const itemCount = new Set(options.flat()).size;
+  const exact = covers.filter((cover) => {
+    const items = cover.flatMap((option) => options[option] ?? []);
+    return items.length === itemCount && new Set(items).size === itemCount;
+  });
+  return new Set(exact.map((cover) => cover.toSorted().join())).size;
+}
+
+const sample = once(() => randomSubsets(60, 1500, 6, SEED));
+
+function toMatrix({ primary = [], options }: CoverProblem): string {
+  const rows = options.map((option) => primary.map((item) => Number(option.includes(String(item)))));
+  return [primary, ...rows].map((row) => `${row.join()}\n`).join("");
+}
+
+function readingCase(form: string, write: (problem: CoverProblem) => string): BenchCase {
+  const optionsOf = ({ options }: CoverProblem): unknown => options.map((option) => option.toSorted());
+  return defineCase({
+    name: `cover/read-${form}`,
+    quick: false,
+    input: () => write(sample()),
+    run: (text) => parseCover(text),
+    answer: optionsOf,
+    expected: () => optionsOf(sample()),
+  });
+}
+
+export const coverCases: readonly BenchCase[] = [
+  engineCase("links", "queens", true),
+  engineCase("links", "colors"),
+  engineCase("links", "multiplicities"),
+  engineCase("bitset", "queens", true),
+  engineCase("bitset", "colors"),
+  engineCase("bitset", "multiplicities"),
+  engineCase("frontier", "dominoes", true),
+  engineCase("auto", "pentominoes"),
+  defineCase({
+    name: "cover/split",
+    quick: false,
+    ...PROBLEMS.queens,
+    run: (problem: CoverProblem) => countCovers(problem, ON_THIS_THREAD),
+  }),
+  defineCase({
+    name: "cover/list",
+    quick: false,
+    input: PROBLEMS.transversals.input,
+    run: (problem) => collect(listCovers(problem, ON_THIS_THREAD)),
+    answer: (covers, problem) => ({ listed: covers.length, good: countExact(covers, problem) }),
+    expected: { listed: PROBLEMS.transversals.expected, good: PROBLEMS.transversals.expected },
+  }),
+  readingCase("dlx", toDlx),
+  readingCase("matrix", toMatrix),
+  readingCase("json", JSON.stringify),
+];

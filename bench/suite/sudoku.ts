@@ -1,0 +1,117 @@
+import { type BenchCase, defineCase } from "../../src/bench/case.js";
+import { solving } from "../../src/sudoku/answer.js";
+import { Engines } from "../../src/sudoku/engines.js";
+import { generateSudoku } from "../../src/sudoku/generate.js";
+import { classicPuzzle } from "../../src/sudoku/puzzle.js";
+import { type SudokuLineResult, type SudokusOptions, solveSudokus } from "../../src/sudoku/solve-many.js";
+import { mistypedSudokus, properSudokus, shuffledSudokus } from "../generators/sudoku.js";
+import { countSolutions, solves } from "./plain-sudoku.js";
+import { collect, ON_THIS_THREAD, once } from "./shared.js";
+
+const SEED = 1;
+/** Making a puzzle costs far more than solving it, so a set is a few of them under many symmetries. */
+const ORIGINALS = 16;
+const NEWSPAPER_CLUES = 34;
+
+/** What `hardSudokus(4, 1)` climbs to. The climb takes seconds, and every round is a new process. */
+const HARD: readonly string[] = [
+  "...15.4...38...7..5....2....8.2..13.7...6.....938..6.........6..6.9..87..4.......",
+  ".6.93....3....8....8..2.....4..13.522.......7..5..249....2..5....7.6...41..3...7.",
+  ".8...1.6....4...3...6.7.2..35......2......6....4..7153...9..32.5..........2.148..",
+  ".4....1....2.98....6..5.28.........4.8..6.91...13...5.2....73....7......8....5..7",
+];
+
+const easy = once(() => properSudokus(ORIGINALS, SEED, NEWSPAPER_CLUES));
+const easyFile = once(() => shuffledSudokus(easy(), 2000, SEED));
+
+/** How many puzzles had no solution, one or several, and how many of the solutions shown were wrong. */
+function tally(counts: readonly number[], wrong: number): object {
+  const [none, one, several] = [0, 1, 2].map((count) => counts.filter((found) => found === count).length);
+  return { none, one, several, wrong };
+}
+
+function engineCase(
+  engine: "lanes" | "cover",
+  name: string,
+  originals: () => readonly string[],
+  count: number,
+): BenchCase {
+  return defineCase({
+    name: `sudoku/${engine}-${name}`,
+    quick: name === "hard",
+    input: () => shuffledSudokus(originals(), count, SEED),
+    prepare: (puzzles) => ({ engines: new Engines(), puzzles: puzzles.map(classicPuzzle) }),
+    run({ engines, puzzles }) {
+      const guessesBefore = engine === "cover" ? engines.cover.guesses : 0;
+      const outcomes = engines.searchAll(puzzles, solving(false), engine);
+      return { outcomes, guesses: engines[engine].guesses - guessesBefore };
+    },
+    answer({ outcomes }, puzzles) {
+      const wrong = outcomes.filter(({ count, solution }, at) => count > 0 && !solves(solution, puzzles[at] ?? ""));
+      const counts = outcomes.map(({ count }) => count);
+      return tally(counts, wrong.length);
+    },
+    // A symmetry keeps the number of solutions.
+    expected(puzzles) {
+      const counts = originals().map((puzzle) => countSolutions(puzzle, 2));
+      const countOf = (_puzzle: string, at: number): number => counts[at % counts.length] ?? 0;
+      return tally(puzzles.map(countOf), 0);
+    },
+    work: ({ guesses }) => guesses,
+  });
+}
+
+function asLines(puzzles: readonly string[]): string {
+  return `${puzzles.join("\n")}\n`;
+}
+
+function asTable(puzzles: readonly string[]): string {
+  return asLines(["id,puzzle,source", ...puzzles.map((puzzle, id) => `${id},${puzzle},"made, not found"`)]);
+}
+
+function asGrids(puzzles: readonly string[]): string {
+  return asLines(puzzles.map((puzzle) => puzzle.replace(/.{9}/g, "$&\n")));
+}
+
+/** Solves a file of easy puzzles, from its bytes to the library's results. */
+export function fileCase(
+  name: string,
+  count: number,
+  options: SudokusOptions,
+  write: (puzzles: readonly string[]) => string = asLines,
+): BenchCase {
+  const puzzles = (): string[] => easyFile().slice(0, count);
+  return defineCase({
+    name,
+    quick: false,
+    input: () => Buffer.from(write(puzzles())),
+    run: (bytes) => collect(solveSudokus(bytes, options)),
+    answer(results: SudokuLineResult[]) {
+      const right = results.filter(
+        ({ status, solution }, at) => status === "unique" && solves(solution, easyFile()[at] ?? ""),
+      );
+      return { results: results.length, right: right.length };
+    },
+    expected: { results: count, right: count },
+  });
+}
+
+export const sudokuCases: readonly BenchCase[] = [
+  engineCase("lanes", "easy", easy, 2000),
+  engineCase("lanes", "minimal", () => properSudokus(ORIGINALS, SEED), 2000),
+  engineCase("lanes", "hard", () => HARD, 1000),
+  engineCase("lanes", "mistyped", () => mistypedSudokus(easy(), 200, SEED), 2000),
+  engineCase("cover", "hard", () => HARD, 8),
+  fileCase("sudoku/read-lines", 2000, ON_THIS_THREAD),
+  fileCase("sudoku/read-csv", 200, ON_THIS_THREAD, asTable),
+  fileCase("sudoku/read-grids", 50, ON_THIS_THREAD, asGrids),
+  defineCase({
+    name: "sudoku/generate",
+    quick: false,
+    input: [1, 2, 3, 4],
+    run: (seeds) => seeds.map((seed) => generateSudoku({ seed })),
+    answer: (made) =>
+      made.filter(({ puzzle, solution }) => solves(solution, puzzle) && countSolutions(puzzle, 2) === 1).length,
+    expected: (seeds) => seeds.length,
+  }),
+];

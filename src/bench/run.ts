@@ -1,0 +1,23 @@
+import { Contender, withStarted } from "./contender.js";
+import { type BenchOptions, checkBenchOptions, selectCases } from "./options.js";
+import type { BenchResults } from "./results.js";
+import { QUICK, Rounds, THOROUGH } from "./rounds.js";
+import { findTarget } from "./target.js";
+
+/**
+ * Runs a suite, in processes of its own. A case that fails does not make the call fail: it has a `failure`.
+ *
+ * @example
+ * const { cases } = await runBenchmarks({ suite: "bench/suite.js", quick: true });
+ */
+export async function runBenchmarks(options: BenchOptions = {}): Promise<BenchResults> {
+  checkBenchOptions(options);
+  const contender = Contender.of(findTarget(undefined, options.suite), options.signal);
+  return withStarted([contender], async () => {
+    const names = selectCases(contender.cases, options);
+    await contender.check(names);
+    const timed = [...names].filter((name) => options.time !== false && contender.isSound(name));
+    await new Rounds([contender], options.onProgress).fewest(timed, options.quick ? QUICK : THOROUGH);
+    return contender.results();
+  });
+}

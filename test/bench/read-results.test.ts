@@ -1,0 +1,79 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { compareBenchmarks } from "../../src/bench/index.js";
+import { readResults } from "../../src/bench/read-results.js";
+import { githubEntries } from "../../src/bench/report/github.js";
+import { writeHtml } from "../../src/bench/report/html.js";
+import { reportOfComparison } from "../../src/bench/report/of-comparison.js";
+import { BitpruneError } from "../../src/errors.js";
+import { Random } from "../../src/random.js";
+
+const VERSION_1 = readFileSync(new URL("fixtures/results-1.json", import.meta.url), "utf8");
+
+const read = (text) => readResults([Buffer.from(text)]);
+
+function edited(edit) {
+  const data = JSON.parse(VERSION_1);
+  edit(data);
+  return JSON.stringify(data);
+}
+
+describe("a results file", () => {
+  test("of version 1 is read whole", async () => {
+    expect(await read(VERSION_1)).toEqual(JSON.parse(VERSION_1));
+  });
+
+  test("may be gzipped, or in the UTF-16 that PowerShell saves", async () => {
+    for (const bytes of [gzipSync(VERSION_1), Buffer.from(`\uFEFF${VERSION_1}`, "utf16le")]) {
+      expect(await read(bytes)).toEqual(JSON.parse(VERSION_1));
+    }
+  });
+
+  test("may have fields that a later release added", async () => {
+    expect(await read(edited((data) => Object.assign(data.cases[0], { memory: 1 })))).toEqual(JSON.parse(VERSION_1));
+  });
+
+  test.each([
+    ["", /this is not JSON/],
+    [VERSION_1.slice(0, 200), /this is not JSON/],
+    ["[]", /not benchmark results/],
+    [edited((data) => Object.assign(data, { version: 2 })), /of version 2.*upgrade bitprune/],
+    [edited((data) => delete data.machine.cpu), /^machine\.cpu is missing$/],
+    [edited((data) => delete data.cases[0].answer), /^cases\[0\]\.answer is missing$/],
+    [edited((data) => data.cases[0].times.push(0)), /^cases\[0\]\.times\[6\] must be a number above 0, not 0$/],
+    [edited((data) => Object.assign(data.cases[1], { work: "7" })), /^cases\[1\]\.work must be a number/],
+    [edited((data) => data.cases.push(data.cases[0])), /^cases\[3\] has the name of an earlier case, "sort"$/],
+  ])("that is damaged is refused with the place and the reason (%#)", async (text, message) => {
+    await expect(read(text)).rejects.toMatchObject({ code: "INVALID_INPUT", message: expect.stringMatching(message) });
+  });
+
+  test("that never ends is refused", async () => {
+    function* endless() {
+      for (const spaces = Buffer.alloc(1 << 20, " "); ; ) yield spaces;
+    }
+    await expect(readResults(endless())).rejects.toMatchObject({ code: "LIMIT_EXCEEDED" });
+  });
+});
+
+test("a mutated file gives a one-line error, or results that can be compared and reported", async () => {
+  const random = new Random(6);
+  const tokens = VERSION_1.match(/"(?:[^"\\]|\\.)*"|[\w.]+|\S/g);
+  const odd = [...'null true 0 -1 1e999 1e308 5e-324 [] {} "" "__proto__" "\\u001b" \x1b'.split(" "), ...tokens];
+  const good = await read(VERSION_1);
+  let accepted = 0;
+  for (let trial = 0; trial < 3000; trial++) {
+    const text = tokens.toSpliced(random.below(tokens.length), random.pick([1, 1, 1, 0, 4]), random.pick(odd)).join("");
+    const outcome = await read(text).catch((error) => error);
+    if (outcome instanceof Error) {
+      expect(outcome, text).toBeInstanceOf(BitpruneError);
+      expect(outcome.message).not.toMatch(/\p{Cc}/u);
+      continue;
+    }
+    accepted++;
+    const comparison = await compareBenchmarks(good, { head: outcome });
+    const written = writeHtml(reportOfComparison(comparison)) + JSON.stringify(githubEntries(outcome));
+    expect(written, text).not.toMatch(/NaN|undefined|Infinity|"value":null/);
+  }
+  expect(accepted).toBeGreaterThan(100);
+});
