@@ -8,6 +8,7 @@ import { messageOf } from "../../src/errors.js";
 import { connect4Contests } from "./connect4.js";
 import { type Contest, Venue } from "./contest.js";
 import { gameContests } from "./games.js";
+import { longRunContests } from "./long-runs.js";
 import { queensContests } from "./queens.js";
 import { secondsPerJob } from "./race.js";
 import { sudokuContests } from "./sudoku.js";
@@ -24,6 +25,7 @@ const AREAS: readonly ((venue: Venue) => Contest[])[] = [
   gameContests,
   connect4Contests,
   sudokuContests,
+  longRunContests,
 ];
 
 function median(values: readonly number[]): number {

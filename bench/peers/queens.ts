@@ -17,7 +17,7 @@ function totalOf(size: number): bigint {
   return TOTALS[size] ?? 0n;
 }
 
-function ours(size: number, ...flags: string[]): Contender {
+export function ours(size: number, ...flags: string[]): Contender {
   return { name: "bitprune", argv: bitprune("queens", "count", `${size}`, ...flags), check: prints(totalOf(size)) };
 }
 

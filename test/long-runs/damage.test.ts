@@ -47,10 +47,9 @@ test("a file that is cut at any byte resumes if its header is whole, and is refu
   }
 });
 
-test("a change to any byte before the last two saves is refused", async () => {
+test("a change to any byte but the last line break is refused", async () => {
   const text = await savedText();
-  const lastSaves = text.lastIndexOf("\n", text.length - 2);
-  for (let at = 0; at < lastSaves; at++) {
+  for (let at = 0; at < text.length - 1; at++) {
     const changed = text.slice(0, at) + String.fromCharCode(text.charCodeAt(at) ^ 1) + text.slice(at + 1);
     expect(() => parseCheckpoint("run", changed)).toThrow(BitpruneError);
   }

@@ -67,8 +67,7 @@ test("a count waits for workers, who do each unit once and keep their kernels, a
   expect(count.warnings).toEqual([expect.stringMatching(/no workers on redis:.* waiting/)]);
   expect(count.done).toEqual(count.done.toSorted((a, b) => a - b));
   expect(unitsBegun(log).sort((a, b) => a - b)).toEqual([...Array(300).keys()]);
-  // The pool has up to four threads, and may move a job among them.
-  expect(linesOf(log).filter((line) => line === "open").length).toBeLessThanOrEqual(4);
+  expect(linesOf(log).filter((line) => line === "open").length).toBe(1);
   await eventually(async () => (await redis.llen("bitprune:units:active")) === 0);
   const bounded = /^bitprune:(workers|sum:.*|units:(meta|id|events|marker|stalled|stalled-check))$/;
   expect((await redis.keys("*")).filter((key) => !bounded.test(key))).toEqual([]);
@@ -222,6 +221,17 @@ test("a unit that always fails is an error, not a short count", async (context) 
   const { url } = await startServer(context);
   await startWorker(url);
   await expect(countNaps({ units: 50, failingUnit: 20 }, { queue: url })).rejects.toThrow(/no room for this unit/);
+});
+
+test("a failure that passes is only a warning", async (context) => {
+  const { url } = await startServer(context);
+  let attempts = 0;
+  await startWorker(url, {
+    kinds: (name) => (attempts++ === 0 ? Promise.reject(new Error("hiccup")) : findKind(name)),
+  });
+  const count = submit(url, { units: 50 });
+  expect(await count.total).toBe(totalOf(50));
+  expect(count.warnings).toEqual([expect.stringContaining("hiccup")]);
 });
 
 test("a worker refuses jobs that are not orders, and goes on", async (context) => {

@@ -74,6 +74,7 @@ export function parseCheckpoint(path: string, text: string): Checkpoint {
   const lines = text.split(/\r?\n/).slice(1, -1);
   let previous = FIRST_LINE;
   let place = "at line 2";
+  let advice = "Restore a copy, or remove it to start again";
   try {
     let opening: Checkpoint | undefined;
     const ledgers: Ledger[] = [];
@@ -82,8 +83,9 @@ export function parseCheckpoint(path: string, text: string): Checkpoint {
       const json = line.slice(CHECKSUM_DIGITS + 1);
       previous = checksumOf(previous, json);
       if (!line.startsWith(`${previous} `)) {
-        // A power cut can leave the end of the last save on the disk without its start.
-        if (opening && index === lines.length - 1) break;
+        // A power cut can leave the end of the last save on the disk, and zeros in place of its start.
+        if (opening && index === lines.length - 1 && line.includes("\0")) break;
+        if (opening) advice = "Restore a copy, or delete that line and those after it to redo only their units";
         throw invalid("its checksum is wrong");
       }
       const fields = parseFields(json);
@@ -97,6 +99,6 @@ export function parseCheckpoint(path: string, text: string): Checkpoint {
     if (stray) throw invalid(`unit ${stray.start} is another shard's`);
     return { ...opening, ledger };
   } catch (error) {
-    throw refusal(path, `is damaged ${place}: ${messageOf(error)}. Restore a copy, or remove it to start again`);
+    throw refusal(path, `is damaged ${place}: ${messageOf(error)}.\n${advice}.`);
   }
 }

@@ -10,9 +10,9 @@ import { type Address, parseAddress } from "./address.js";
 export interface Timing {
   /** For the server's first answer. */
   readonly connect: number;
-  /** A worker that is silent for this long is taken for dead. */
+  /** A worker that is silent for this long is taken for dead. Lost jobs are ordered again this often. */
   readonly lock: number;
-  /** Between checks for dead workers and lost jobs, and between attempts after a failure. */
+  /** Between checks for dead workers, and between attempts after a failure. */
   readonly check: number;
   /** What a job should take. A worker hands back what is left after twice this. */
   readonly job: number;

@@ -57,7 +57,7 @@ class Submitter {
     this.#connection = connection;
     this.#options = options;
     this.#store = new RunStore(connection.redis, this.#fingerprint);
-    this.#crew = new Crew(connection.name, options);
+    this.#crew = new Crew(connection.name, connection.timing.lock, options);
     this.#dispatcher = new Dispatcher(connection.timing.job);
     this.#queue = new connection.bullmq.Queue<Order>(QUEUE_NAME, {
       ...connection.bullOptions,
@@ -120,7 +120,7 @@ class Submitter {
     const isFinished = unitsIn(settled.ledger.done) === units;
     const issued = isFinished
       ? []
-      : this.#dispatcher.issue(settled, units, Math.max(1, this.#crew.threadsOf(seen.workers)));
+      : this.#dispatcher.issue(settled, units, Math.max(1, this.#crew.threadsOf(seen.workers, settled.ledger)));
     if (latest !== stored || seen.reports.size > 0 || issued.length > 0) {
       const next = { ...settled, tickets: [...settled.tickets, ...issued] };
       if (!(await this.#store.advance(run.id, seen, writeState(next)))) return undefined;
@@ -176,8 +176,10 @@ class Submitter {
       const json = reports.get(jobIdOf(id, ticket));
       const report = json === undefined ? undefined : readReport(json, ticket);
       if (!report) continue;
-      this.#crew.note(report);
-      if ("failure" in report) continue;
+      if ("failure" in report) {
+        this.#crew.noteFailure(report.worker, report.failure, ticket.start);
+        continue;
+      }
       finished.push(ledgerOf({ start: ticket.start, end: report.end, sum: report.sum }));
       this.#dispatcher.notePace(report.end - ticket.start, report.milliseconds);
     }
