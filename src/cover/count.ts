@@ -3,8 +3,8 @@ import type { CountJob } from "../run/count-job.js";
 import type { CountOptions, CountRequest } from "../run/count-request.js";
 import { chooseEngine } from "./choose.js";
 import { coverCount, plannersWorkbenches } from "./count-kind.js";
-import type { CoverEngine } from "./engines.js";
 import { type FlatProblem, optionCountOf } from "./flat.js";
+import { type CoverEngine, openHinted } from "./engines.js";
 import { acceptProblem, type CoverOptions } from "./options.js";
 import type { CoverProblem } from "./problem.js";
 import { type CoverSpec, packProblem } from "./spec.js";
@@ -12,7 +12,7 @@ import { LEAST_UNIT_WORK, Splitter } from "./split.js";
 import { finishInTurns, finishNow, type Steps } from "./steps.js";
 import { type SplitNode, Subproblems } from "./units.js";
 
-const MOST_UNITS = 8192;
+const MOST_UNITS = 4096;
 
 function* planCount(problem: FlatProblem, wanted: CoverEngine): Steps<CountJob<CoverSpec>> {
   const { engine, hint, estimate, work } = yield* chooseEngine(problem, wanted, "count");
@@ -56,8 +56,7 @@ export async function countCovers(problem: CoverProblem, options: CoverOptions &
 
 /** A whole count on this thread, unsplit. `nodes` is the same on every run and machine, and leaves out the trials. */
 export function measureCount(problem: FlatProblem, wanted: CoverEngine): { count: bigint; nodes: number } {
-  const { engine } = finishNow(chooseEngine(problem, wanted, "count"));
-  const before = engine.kernel.nodes();
+  const engine = openHinted(problem, finishNow(chooseEngine(problem, wanted, "count")).hint);
   const count = finishNow(engine.count([]));
-  return { count, nodes: engine.kernel.nodes() - before };
+  return { count, nodes: engine.kernel.nodes() };
 }

@@ -37,7 +37,12 @@ function isHeading({ fields }: Row, below: readonly Row[]): boolean {
   if (names.length === 0) return fields.length === 1 && !isBit(fields[0]);
   // A data frame of two columns: only the empty corner tells it from bits.
   if (fields.join() === ",0,1") return below.every((row) => row.fields.every(isFilled));
-  if (!isBit(names.at(-1)) && names.every(isNumber)) return new Set(names).size === names.length;
+  if (!isBit(names.at(-1)) && names.every(isNumber)) {
+    const numbers = fields.filter(isNumber).map(Number);
+    return (
+      !fields.some((field) => isNumber(field) && isBit(field)) || numbers.every((n, at) => n > (numbers[at - 1] ?? -1))
+    );
+  }
   if (names.every(isBit)) return false;
   if (isBit(names.at(-1)) && !names.every(isNumber)) return false;
   return new Set(names.filter(isBit)).size === names.filter(isBit).length && !isMostly(names, isBit);

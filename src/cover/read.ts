@@ -54,7 +54,8 @@ function* readMatrixOrDlx(text: string): Steps<NamedProblem> {
   const dlx = yield* attempt(readDlx, text);
   const matrix = yield* attempt(readMatrix, text);
   if (matrix instanceof BitpruneError) {
-    if (dlx instanceof BitpruneError) throw lineOf(dlx) > lineOf(matrix) ? dlx : matrix;
+    // The reading that got further was the one meant. Any first line passes for DLX items.
+    if (dlx instanceof BitpruneError) throw lineOf(dlx) > lineOf(matrix) + 1 ? dlx : matrix;
     return dlx;
   }
   if (dlx instanceof BitpruneError || optionCountOf(dlx.flat) === 0) return matrix;

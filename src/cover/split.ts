@@ -10,8 +10,8 @@ import type { Fork, SplitNode, Subproblems, Turn } from "./units.js";
 export const LEAST_UNIT_WORK = 8e6;
 /** A unit is at least this many times the work of planning it. */
 const UNIT_WORK_PER_PROBING = 200;
-const MOST_PROBING_PER_NODE = 100_000;
-const MOST_PROBING = 1e9;
+const MOST_PROBING_PER_NODE = 40_000;
+const MOST_PROBING = 2e8;
 /** Estimates are rough, so a subtree may get this many times its share of the units. */
 const ALLOWANCE_SLACK = 4;
 /** Neither side of a fork is thought to hold less than this, which also bounds the depth of the tree. */

@@ -20,8 +20,8 @@ const NODE_WORK: i32 = 14;
 
 /** For each option, 16 bytes of its items and then 16 bytes of the options that clash with it. */
 const OPTIONS: usize = memory.data(ENDGAME_SIZE * 32, 64);
-/** For each item, its options. */
-const COLUMNS: usize = memory.data(ENDGAME_SIZE * 16, 64);
+/** For each item, the address of its options. */
+const COLUMNS: usize = memory.data(ENDGAME_SIZE * 4);
 const GATHERED: usize = memory.data(ENDGAME_SIZE * 4);
 /** 16 bytes with one bit set, for each bit. */
 const SINGLE_BITS: usize = memory.data(ENDGAME_SIZE * 16, 64);
@@ -64,7 +64,7 @@ function neediestItem(low: u64, high: u64, needy: v128): usize {
     workLeft -= i64(popcnt(word));
     for (; word != 0; word &= word - 1) {
       const item = u64(lowestBit(at, word));
-      const column = COLUMNS + (usize(item) << 4);
+      const column = columnOf(usize(item));
       best = min(best, ((popcnt(load<u64>(column) & low) + popcnt(load<u64>(column, 8) & high)) << 8) | item);
     }
   }
@@ -74,8 +74,9 @@ function neediestItem(low: u64, high: u64, needy: v128): usize {
 function countBranches(low: u64, high: u64, needy: v128, item: usize): i64 {
   let covers: i64 = 0;
   for (let at: usize = 0; at < 16; at += 8) {
-    for (let word = load<u64>(COLUMNS + (item << 4) + at) & (at == 0 ? low : high); word != 0; word &= word - 1) {
+    for (let word = load<u64>(columnOf(item) + at) & (at == 0 ? low : high); word != 0; word &= word - 1) {
       const option = OPTIONS + (usize(lowestBit(at, word)) << 5);
+      inline.always(findClashes(option));
       const lowLeft = low & ~load<u64>(option, 16);
       const highLeft = high & ~load<u64>(option, 24);
       const needyLeft = v128.andnot(needy, v128.load(option));
@@ -113,11 +114,12 @@ function count(low: u64, high: u64, needy: v128): i64 {
     pairs = v128.andnot(twice, thrice);
     if (!v128.any_true(singles)) break;
     do {
-      const column = COLUMNS + (inline.always(firstItem(singles)) << 4);
+      const column = columnOf(inline.always(firstItem(singles)));
       const lowChoice = load<u64>(column) & low;
       const highChoice = load<u64>(column, 8) & high;
       if ((lowChoice | highChoice) == 0) return 0;
       const option = OPTIONS + (inline.always(firstOf(lowChoice, highChoice)) << 5);
+      inline.always(findClashes(option));
       low &= ~load<u64>(option, 16);
       high &= ~load<u64>(option, 24);
       needy = v128.andnot(needy, v128.load(option));
@@ -147,35 +149,42 @@ function slotAt(place: usize): usize {
   return slots + (load<usize>(place) << 5);
 }
 
-function addToColumns(optionCount: i32): void {
+function describeOptions(optionCount: i32): void {
+  const table = slots;
   for (let index = 0; index < optionCount; index++) {
     const option = optionIn(GATHERED, index);
-    const bit = v128.load(SINGLE_BITS + (usize(index) << 4));
+    const words = table + (usize(index >> 6) << 3);
+    const bit = u64(1) << u64(index);
+    let items = i64x2.splat(0);
     for (let place = firstSlot(option), end = option.end; place < end; place += 4) {
-      const slot = inline.always(slotAt(place));
-      v128.store(slot, v128.or(v128.load(slot), bit));
+      const offset = load<usize>(place) << 5;
+      store<u64>(words + offset, load<u64>(words + offset) | bit);
+      items = v128.or(items, v128.load(table + offset, 16));
     }
+    v128.store(OPTIONS + (usize(index) << 5), items);
+    v128.store(OPTIONS + (usize(index) << 5), i64x2.splat(0), 16);
   }
 }
 
-function describeOptions(optionCount: i32): void {
-  for (let index = 0; index < optionCount; index++) {
-    const option = optionIn(GATHERED, index);
-    let clashing = i64x2.splat(0);
-    let items = clashing;
-    let place = firstSlot(option);
-    for (const end = option.colored; place < end; place += 4) {
-      const slot = inline.always(slotAt(place));
-      clashing = v128.or(clashing, v128.load(slot));
-      items = v128.or(items, v128.load(slot, 16));
-    }
-    for (const end = option.end; place < end; place += 8) {
-      const all = v128.load(inline.always(slotAt(place)));
-      clashing = v128.or(clashing, v128.andnot(all, v128.load(inline.always(slotAt(place + 4)))));
-    }
-    v128.store(OPTIONS + (usize(index) << 5), items);
-    v128.store(OPTIONS + (usize(index) << 5), clashing, 16);
+/** Most endgames try only a few of their options, so each one's clashes are found at first use. */
+function findClashes(record: usize): void {
+  if ((load<u64>(record, 16) | load<u64>(record, 24)) != 0) return;
+  const option = optionIn(GATHERED, i32((record - OPTIONS) >> 5));
+  let clashing = i64x2.splat(0);
+  let place = firstSlot(option);
+  for (const end = option.colored; place < end; place += 4) {
+    clashing = v128.or(clashing, v128.load(inline.always(slotAt(place))));
   }
+  for (const end = option.end; place < end; place += 8) {
+    const all = v128.load(inline.always(slotAt(place)));
+    clashing = v128.or(clashing, v128.andnot(all, v128.load(inline.always(slotAt(place + 4)))));
+  }
+  v128.store(record, clashing, 16);
+  workLeft -= 4 + meanSlots;
+}
+
+function columnOf(item: usize): usize {
+  return load<usize>(COLUMNS + (item << 2));
 }
 
 function clearColumns(optionCount: i32): void {
@@ -199,7 +208,7 @@ function numberItems(needy: usize): v128 {
       const slot = slots + (usize(lowestBit(at, word)) << 5);
       const bit = v128.load(SINGLE_BITS + offset);
       v128.store(slot, bit, 16);
-      v128.store(COLUMNS + offset, v128.load(slot));
+      store<usize>(COLUMNS + (offset >> 2), slot);
       all = v128.or(all, bit);
       offset += 16;
     }
@@ -214,10 +223,8 @@ export function workToPrepare(optionCount: i32): i32 {
 /** The covers of a state that has live options, or UNFINISHED. */
 export function countEndgame(frame: Frame, state: usize, mostWork: i64, isListing: bool): i64 {
   const optionCount = gatherOptions(frame, state + needyBytes(), GATHERED);
-  addToColumns(optionCount);
   const needy = numberItems(state);
   describeOptions(optionCount);
-  clearColumns(optionCount);
   endgame++;
   hasEnough = false;
   workLeft = mostWork;
@@ -225,6 +232,7 @@ export function countEndgame(frame: Frame, state: usize, mostWork: i64, isListin
   const low = optionCount >= 64 ? u64.MAX_VALUE : (u64(1) << u64(optionCount)) - 1;
   const high = optionCount <= 64 ? 0 : u64.MAX_VALUE >> u64(128 - optionCount);
   const covers = count(low, high, needy);
+  clearColumns(optionCount);
   Tally.work += workToPrepare(optionCount) + mostWork - workLeft;
   return workLeft < 0 || hasEnough || covers > mostCovers ? UNFINISHED : covers;
 }

@@ -60,6 +60,7 @@ const MOST_ENDGAME_WORK: i64 = 5_000_000;
 const MOST_SAMPLED_ENDGAME_WORK: i64 = 10_000;
 /** A narrower frame saves only a part of each step, so the work ahead must be several times its cost. */
 const NARROWING_MARGIN: f32 = 4;
+const MOST_SAMPLED_ENDGAME_NODES: f32 = 150;
 const BRANCH_WORK: i32 = 25;
 /** The mean size of a subtree in nodes, as an f32 for each size class of the live options at its root. */
 const LESSONS: usize = memory.data(128 * 4, 16);
@@ -76,6 +77,7 @@ let firstNeedy: usize = 0;
 /** The options that the subproblem forces, and then those that each level has tried. */
 let tried: usize = 0;
 let triedCount: i32 = 0;
+let isJustBegun = false;
 let mode: Mode = Mode.Sampling;
 /** An endgame proved too long at this level, so none is tried at or above it. */
 let lastLongEndgame: usize = 0;
@@ -110,6 +112,7 @@ export function build(): bool {
   reserveExchange();
   buildCatalog();
   reserveEndgame();
+  forgetLessons();
   reserveSurvey(i32(levelCount));
   bottom = changetype<Level>(allocate(levelCount * levelBytes));
   needs = newInts(problem.primaryCount);
@@ -181,7 +184,7 @@ export function begin(decisionCount: i32): void {
     setInt(needs, item, problem.lowerOf(item));
     setInt(rooms, item, problem.upperOf(item));
   }
-  for (let at: usize = 0; at < 128 * 4; at += 4) store<f32>(LESSONS + at, 30);
+  isJustBegun = true;
   lastLongEndgame = 0;
   triedCount = 0;
   top = above(bottom);
@@ -230,12 +233,17 @@ function lessonFor(liveCount: i32): usize {
   return LESSONS + ((usize(reinterpret<u32>(f32(liveCount)) >> 21) - 127 * 4) << 2);
 }
 
+function forgetLessons(): void {
+  for (let at: usize = 0; at < 128 * 4; at += 4) store<f32>(LESSONS + at, 30);
+}
+
 function learn(lesson: usize, nodes: i64): void {
   store<f32>(lesson, load<f32>(lesson) + (f32(nodes) - load<f32>(lesson)) / 16);
 }
 
 /** Returns true if it has counted all the level's covers. */
 function playEndgame(level: Level, lesson: usize): bool {
+  if (mode == Mode.Sampling && load<f32>(lesson) > MOST_SAMPLED_ENDGAME_NODES) return false;
   const nodesBefore = Tally.nodes;
   const workBefore = Tally.work;
   const mostWork = mode == Mode.Sampling ? MOST_SAMPLED_ENDGAME_WORK : MOST_ENDGAME_WORK;
@@ -246,6 +254,7 @@ function playEndgame(level: Level, lesson: usize): bool {
     return true;
   }
   const wasted = Tally.work - workBefore;
+  if (mode == Mode.Sampling) learn(lesson, 8 * (Tally.nodes - nodesBefore));
   Tally.nodes = nodesBefore;
   if (mode == Mode.Sampling) {
     Tally.work = workBefore;
@@ -309,6 +318,7 @@ function descend(): bool {
 
 export function step(): bool {
   mode = Mode.Sampling;
+  isJustBegun = false;
   return descend();
 }
 
@@ -324,6 +334,9 @@ export function skip(count: i32): i32 {
 
 export function run(budget: i32, stopsAtCover: bool): bool {
   const workLimit = Tally.work + budget;
+  // Where a page of a listing ends depends on its work, so that must not depend on earlier searches.
+  if (isJustBegun && stopsAtCover) forgetLessons();
+  isJustBegun = false;
   mode = stopsAtCover ? Mode.Listing : Mode.Counting;
   while (top != bottom) {
     const level = top;

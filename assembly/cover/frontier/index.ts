@@ -53,7 +53,7 @@ const LEVEL_HEAD_BYTES: usize = 48;
 /** A station may spend one part in 2⁷ of the work below it on lookups that gain nothing, in case that changes. */
 const CREDIT_SHIFT: i64 = 7;
 const FIRST_CREDIT: i64 = 4000 << CREDIT_SHIFT;
-const MOST_CREDIT_FOR_A_HIT: f32 = 1e5;
+const MEAN_SHIFT: i64 = 4;
 
 let beforeRoute: usize = 0;
 let levelBytes: usize = 0;
@@ -170,7 +170,7 @@ function isRecalled(parent: Level, station: Station, isListing: bool): bool {
   writeKey(station);
   const entry = changetype<Entry>(recall(tagOf(station)));
   if (changetype<usize>(entry) == 0 || hasExpired(entry.count) || (isListing && entry.count != 0)) return false;
-  station.credit += i64(min(entry.plainWork, MOST_CREDIT_FOR_A_HIT)) << CREDIT_SHIFT;
+  station.credit += station.missWork << CREDIT_SHIFT;
   parent.savedWork += entry.plainWork;
   addCovers(parent, entry.count);
   return true;
@@ -184,6 +184,7 @@ function close(level: Level): void {
   inline.always(restoreState(level));
   station.credit += work;
   if (level.isToBeRemembered) {
+    station.missWork += (work - station.missWork) >> (station.missWork == 0 ? 0 : MEAN_SHIFT);
     writeKey(station);
     remember(tagOf(station), count, f32(work) + level.savedWork);
   }
@@ -204,7 +205,7 @@ function advance(level: Level): usize {
     restoreState(level);
     findChoices(level, station, nextBlock);
   }
-  return block.additions + (usize(index) * (station.wordsEnd - station.words)) / (WORD_BYTES >> 3);
+  return block.additions + usize(index) * station.additionBytes;
 }
 
 function descend(level: Level, mayRecall: bool, isListing: bool): bool {

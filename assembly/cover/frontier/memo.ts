@@ -37,7 +37,7 @@ function makeTable(buckets: usize): void {
   table = allocateZeroed(u64(bytes));
   bucketCount = buckets;
   storesUntilGrowth = u64(bytes) * 4 <= MOST_BYTES ? i64(buckets) * 2 : i64.MAX_VALUE;
-  lookupWork = bytes <= CACHED_BYTES ? 20 : bytes <= 16 * CACHED_BYTES ? 40 : 100;
+  lookupWork = bytes <= CACHED_BYTES ? 30 : bytes <= 16 * CACHED_BYTES ? 70 : 200;
 }
 
 export function reserveMemo(keyWords: i32): void {

@@ -12,11 +12,14 @@ import { fieldOf, isCounted, placeField, reserveFields } from "./fields";
 export class Station {
   /** What lookups in the memo have earned here, less what they have cost. */
   credit: i64;
+  /** The recent mean work of a visit that the memo did not spare, which is what a hit earns. */
+  missWork: i64;
   blocks: usize;
   blocksEnd: usize;
   /** The words of the state that matter here. */
   words: usize;
   wordsEnd: usize;
+  additionBytes: usize;
   /** The work of one visit. */
   work: i32;
   number: i32;

@@ -108,6 +108,7 @@ function openWords(station: Station): bool {
 function describeWords(station: Station): void {
   station.words = allocate(u64(openCount) * WORD_BYTES);
   station.wordsEnd = station.words + usize(openCount) * WORD_BYTES;
+  station.additionBytes = usize(openCount) << 3;
   let keyLength: u64 = 0;
   for (let place = 0; place < openCount; place++) {
     const word = changetype<Word>(station.words + usize(place) * WORD_BYTES);
@@ -240,7 +241,7 @@ export function buildTables(): bool {
     describeWords(station);
     const end = endOfChoices(station);
     station.blocks = station.blocksEnd = allocate(u64(max(1, (end - station.firstChoice + 63) >> 6)) * BLOCK_BYTES);
-    station.work = 5 + openCount;
+    station.work = 11 + 2 * openCount;
     let first = station.firstChoice;
     do {
       const block = changetype<Block>(station.blocksEnd);
