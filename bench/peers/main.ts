@@ -7,6 +7,7 @@ import { wholeFlag } from "../../src/cli/flags.js";
 import { messageOf } from "../../src/errors.js";
 import { connect4Contests } from "./connect4.js";
 import { type Contest, Venue } from "./contest.js";
+import { coverContests } from "./cover.js";
 import { gameContests } from "./games.js";
 import { longRunContests } from "./long-runs.js";
 import { queensContests } from "./queens.js";
@@ -22,6 +23,7 @@ interface Flags {
 
 const AREAS: readonly ((venue: Venue) => Contest[])[] = [
   queensContests,
+  coverContests,
   gameContests,
   connect4Contests,
   sudokuContests,

@@ -17,13 +17,21 @@ const RULES = 4;
 const MOST_VARIANTS = 16;
 const ORDERING_SHARE = 0.01;
 const MOST_ORDERING_WORK: Record<Goal, number> = { count: 200e6, list: 20e6 };
-const MEMO_SHARE = 0.02;
+const MEMO_SHARE = 0.04;
 const FIRST_MEMO_WORK = 250_000;
 const LEAST_MEMO_WORK = 1e6;
 const MOST_MEMO_WORK = 256e6;
+/** A trial flatters the memo: its gain grows fastest at first, and its table still fits in the caches. */
+const LASTING_GROWTH = 0.6;
+const LARGER_TABLE_COST = 1.25;
 /** About what the memo holds. */
 const MOST_STATES = 1e7;
 const WORK_PER_STATE = 200;
+
+/** The most work that a count can take, if the memo holds every state. */
+function boundOn(states: number): number {
+  return states < MOST_STATES ? states * WORK_PER_STATE : Number.POSITIVE_INFINITY;
+}
 
 function* surveyOrders(frontier: Frontier, goal: Goal, rivalWork: number): Steps<Order[]> {
   const { kernel } = frontier;
@@ -39,7 +47,7 @@ function* surveyOrders(frontier: Frontier, goal: Goal, rivalWork: number): Steps
       continue;
     }
     const states = kernel.mostStates();
-    const bound = goal === "count" && states < MOST_STATES ? states * WORK_PER_STATE : Number.POSITIVE_INFINITY;
+    const bound = goal === "count" ? boundOn(states) : Number.POSITIVE_INFINITY;
     let found = yield* estimate(frontier, [], variant, surveyBudget(0, goal));
     // Only an order that may be the best gets a closer look.
     if (found.work < 4 * leastWork && found.work < bound) {
@@ -62,10 +70,11 @@ function* workWithMemo(frontier: Frontier, order: Order, rivalWork: number): Ste
     const covered = spent + kernel.savedWork();
     firstGain ??= covered / spent;
     if (spent < LEAST_MEMO_WORK) continue;
-    // If the tree covered goes on growing as this power of the work spent, when will it be the whole tree?
-    const power = 1 + Math.max(0, Math.log(covered / spent / firstGain) / Math.log(spent / FIRST_MEMO_WORK) || 0);
-    const bound = order.states < MOST_STATES ? order.states * WORK_PER_STATE : Number.POSITIVE_INFINITY;
-    const work = Math.min(bound, spent * Math.max(2, (order.estimate.work / covered) ** (1 / power)));
+    // If the tree covered goes on growing as a power of the work spent, when will it be the whole tree?
+    const growth = Math.log(covered / spent / firstGain) / Math.log(spent / FIRST_MEMO_WORK) || 0;
+    const power = 1 + LASTING_GROWTH * Math.max(0, growth);
+    const predicted = LARGER_TABLE_COST * spent * Math.max(1, order.estimate.work / covered) ** (1 / power);
+    const work = Math.min(boundOn(order.states), predicted);
     // Where the memo has yet to gain anything, a longer trial seldom changes that.
     const share = covered > 1.5 * spent ? MEMO_SHARE : MEMO_SHARE / 8;
     if (2 * spent > Math.min(MOST_MEMO_WORK, share * Math.min(work, rivalWork))) return work;

@@ -15,13 +15,16 @@ import type { Steps } from "./steps.js";
 const EASY_WORK = 200_000;
 const EASY_WORK_PER_ENTRY = 10;
 const EASY_WORK_PER_ITEM = 50;
+const LEAST_PROBES = 12;
+/** Trying `frontier` takes about this much, so it can't improve on less. */
+const LEAST_FRONTIER_RIVAL = 10e6;
 /** `frontier` has the heaviest tail when an estimate is wrong, so it must seem clearly faster. */
-const FRONTIER_MARGIN = 1.2;
+const FRONTIER_MARGIN = 1.15;
 /** In a search that will never end, what counts is the first cover, and a fixed order can take ages to reach it. */
 const MOST_FRONTIER_LISTING_WORK = 1e11;
 
 function* surveyed(engine: Engine, name: string, budget: number): Steps<Choice> {
-  const found = yield* estimate(engine, [], 0, budget);
+  const found = yield* estimate(engine, [], 0, budget, LEAST_PROBES);
   return { engine, hint: { engine: name }, estimate: found, work: found.work };
 }
 
@@ -29,6 +32,18 @@ function* surveyed(engine: Engine, name: string, budget: number): Steps<Choice> 
 function* refined(choice: Choice, goal: Goal): Steps<Choice> {
   const budget = surveyBudget(choice.work, goal);
   return budget > 2 * surveyBudget(0, goal) ? yield* surveyed(choice.engine, choice.hint.engine, budget) : choice;
+}
+
+/** The two branch alike, so their trees are of about one size, and the work of a node decides. */
+function* linksOrBitset(links: Engine, problem: FlatProblem, goal: Goal): Steps<Choice> {
+  const first = yield* surveyed(links, "links", surveyBudget(0, goal));
+  const bitset = openBitset(problem);
+  yield;
+  if (typeof bitset === "string") return first;
+  const second = yield* surveyed(bitset, "bitset", surveyBudget(first.work / 4, goal));
+  const isClose = first.estimate.workPerNode < 2 * second.estimate.workPerNode;
+  const rival = isClose ? yield* refined(first, goal) : first;
+  return second.estimate.workPerNode < rival.estimate.workPerNode ? second : rival;
 }
 
 function* chooseAny(problem: FlatProblem, goal: Goal): Steps<Choice> {
@@ -40,22 +55,8 @@ function* chooseAny(problem: FlatProblem, goal: Goal): Steps<Choice> {
     const work = links.kernel.work();
     return { engine: links, hint: { engine: "links" }, estimate: { work, workPerNode: 0, probeWork: work }, work };
   }
-  let best = yield* surveyed(links, "links", surveyBudget(0, goal));
-  const bitset = openBitset(problem);
-  yield;
-  if (typeof bitset !== "string") {
-    // The two branch alike, so their trees are of about one size.
-    const rival = yield* surveyed(bitset, "bitset", surveyBudget(best.work / 10, goal));
-    if (
-      rival.estimate.workPerNode < 2 * best.estimate.workPerNode &&
-      best.estimate.workPerNode < 2 * rival.estimate.workPerNode
-    ) {
-      best = yield* refined(best, goal);
-    }
-    if (rival.estimate.workPerNode < best.estimate.workPerNode) best = rival;
-  }
-  best = yield* refined(best, goal);
-  if (goal === "list" && best.work > 10 * MOST_FRONTIER_LISTING_WORK) return best;
+  const best = yield* refined(yield* linksOrBitset(links, problem, goal), goal);
+  if (best.work < LEAST_FRONTIER_RIVAL || (goal === "list" && best.work > 10 * MOST_FRONTIER_LISTING_WORK)) return best;
   const frontier = yield* chooseFrontier(problem, goal, best.work);
   if (typeof frontier === "string" || (goal === "list" && frontier.work > MOST_FRONTIER_LISTING_WORK)) return best;
   return frontier.work * FRONTIER_MARGIN < best.work ? frontier : best;

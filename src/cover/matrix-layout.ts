@@ -7,6 +7,8 @@ export interface Layout {
   readonly header: Row | undefined;
   readonly width: number;
   readonly hasLabels: boolean;
+  /** An empty column at the edge was left out, although with no header it might be an item. */
+  readonly hasDoubtfulMargin: boolean;
 }
 
 const MOST_TITLE_ROWS = 10;
@@ -14,12 +16,16 @@ const MOST_TITLE_ROWS = 10;
 const isFilled = (field: string): boolean => field !== "";
 const isNumber = (field: string): boolean => /^\d+$/.test(field);
 
+function isAscending(fields: readonly string[]): boolean {
+  return fields.every((field, at) => isNumber(field) && Number(field) > Number(fields[at - 1] ?? -1));
+}
+
 /** Numbered rows start with 0 or 1, which look like bits. A slip among true bits must not pass for labels. */
 function isLabelColumn(rows: readonly Row[], fromRight: number): boolean {
   const cells = rows.flatMap(({ fields }) => fields.at(-fromRight) ?? []);
   const words = cells.filter((cell) => !isBit(cell));
   if (words.length === 0) return false;
-  return 2 * words.length >= cells.length || (words.every(isNumber) && new Set(cells).size === cells.length);
+  return 2 * words.length >= cells.length || isAscending(cells);
 }
 
 /** How many columns, from the right, hold bits in most rows. */
@@ -36,12 +42,13 @@ function isHeading({ fields }: Row, below: readonly Row[]): boolean {
   const names = fields.slice(1).filter(isFilled);
   if (names.length === 0) return fields.length === 1 && !isBit(fields[0]);
   // A data frame of two columns: only the empty corner tells it from bits.
-  if (fields.join() === ",0,1") return below.every((row) => row.fields.every(isFilled));
+  if (fields.join() === ",0,1") {
+    const labels = new Set(below.map((row) => row.fields[0]));
+    return labels.size === below.length && below.every((row) => row.fields.every(isFilled));
+  }
   if (!isBit(names.at(-1)) && names.every(isNumber)) {
-    const numbers = fields.filter(isNumber).map(Number);
-    return (
-      !fields.some((field) => isNumber(field) && isBit(field)) || numbers.every((n, at) => n > (numbers[at - 1] ?? -1))
-    );
+    const numbers = fields.filter(isNumber);
+    return !numbers.some(isBit) || isAscending(numbers);
   }
   if (names.every(isBit)) return false;
   if (isBit(names.at(-1)) && !names.every(isNumber)) return false;
@@ -66,8 +73,8 @@ function countHeadRows(rows: readonly Row[], isTable: boolean): { titles: number
   return { titles: isBare ? titles : (headerAt ?? -1) + 1, hasHeader: false };
 }
 
-/** Spreadsheets pad a table with columns that have no name and no content. */
-function trimMargins(rows: readonly Row[], header: Row | undefined): void {
+/** Spreadsheets pad a table with columns that have no name and no content. Returns whether there were any. */
+function trimMargins(rows: readonly Row[], header: Row | undefined): boolean {
   let first = Number.POSITIVE_INFINITY;
   let end = 0;
   for (const { fields } of rows) {
@@ -78,7 +85,9 @@ function trimMargins(rows: readonly Row[], header: Row | undefined): void {
   const body = header ? rows.slice(1) : rows;
   const lacksCorner = isMostly(body, ({ fields }) => fields.length === end + 1 && !isBit(fields[0]));
   if (header?.fields.length === end && lacksCorner && !body.some(({ fields }) => fields.includes("0"))) end++;
+  const hasMargins = first > 0 || rows.every(({ fields }) => fields.length > end);
   for (const row of rows) if (first > 0 || row.fields.length > end) row.fields = row.fields.slice(first, end);
+  return hasMargins;
 }
 
 function columnNames(header: Row, body: readonly Row[], isRunTogether: boolean): string[] {
@@ -93,10 +102,10 @@ export function findLayout(allRows: readonly Row[], isTable: boolean, isRunToget
   const { titles, hasHeader } = countHeadRows(allRows, isTable);
   const rows = allRows.slice(titles);
   const heading = hasHeader ? rows[0] : undefined;
-  if (isTable) trimMargins(rows, heading);
+  const hasMargins = isTable && trimMargins(rows, heading);
   const body = hasHeader ? rows.slice(1) : rows;
   const header = heading && { line: heading.line, fields: columnNames(heading, body, isRunTogether) };
   const width = header?.fields.length ?? Math.max(1, countBitColumns(body));
   const hasLabels = isMostly(body, ({ fields }) => fields.length > width);
-  return { body, header, width, hasLabels };
+  return { body, header, width, hasLabels, hasDoubtfulMargin: hasMargins && !header };
 }

@@ -25,7 +25,7 @@ const CELLS_PER_STEP = 16_384;
 export function bitOf(field: string | undefined): 0 | 1 | undefined {
   if (field === "0" || field === "") return 0;
   if (field === "1") return 1;
-  if (field === undefined || !/^(?:[01][.,]0+(?:e[+-]?0+)?|true|false)$/i.test(field)) return undefined;
+  if (field === undefined || !/^(?:[01](?:[.,]0+)?(?:e[+-]?0+)?|true|false)$/i.test(field)) return undefined;
   return /^[1t]/i.test(field) ? 1 : 0;
 }
 

@@ -13,16 +13,25 @@ export interface Estimate {
 
 const SURVEY_SLICE_WORK = 500_000;
 
-/** Probes as often as the budget allows, and once at least. assembly/cover/survey.ts has the method. */
-export function* estimate(engine: Engine, decisions: Decisions, seed: number, budget: number): Steps<Estimate> {
+/** A few probes can be out by a factor of 100, which is worth this much of the budget to avoid. */
+const MOST_OVERRUN = 8;
+
+/** Probes as often as the budget allows. assembly/cover/survey.ts has the method. */
+export function* estimate(
+  engine: Engine,
+  decisions: Decisions,
+  seed: number,
+  budget: number,
+  leastProbes = 1,
+): Steps<Estimate> {
   const { kernel } = engine;
   engine.give(decisions);
   kernel.startSurvey(seed);
   let spent = 0;
   do {
-    spent += kernel.survey(decisions.length, Math.min(SURVEY_SLICE_WORK, budget - spent));
+    spent += kernel.survey(decisions.length, Math.max(0, Math.min(SURVEY_SLICE_WORK, budget - spent)));
     yield;
-  } while (spent < budget);
+  } while (spent < (kernel.surveyedTours() < leastProbes ? MOST_OVERRUN * budget : budget));
   const work = kernel.surveyedWork();
   return { work, workPerNode: work / Math.max(1, kernel.surveyedNodes()), probeWork: spent / kernel.surveyedTours() };
 }

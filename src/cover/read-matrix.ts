@@ -12,7 +12,16 @@ function failAsRagged(builder: ProblemBuilder, { header, width }: Layout, { fiel
   builder.fail(`this row has ${bits} of the 0s and 1s, but ${rule}`);
 }
 
-function addRow(builder: ProblemBuilder, layout: Layout, row: Row): void {
+/** Returns the column's item. Under a header, a column with no name and no content is only a gap. */
+function declareColumn(builder: ProblemBuilder, { header, body, width }: Layout, column: number): number | undefined {
+  const given = header ? header.fields[column] : String(column + 1);
+  if (!given && body.every(({ fields }) => !fields.at(column - width))) return undefined;
+  const name = given || `column ${column + 1}`;
+  builder.declarePrimary(name);
+  return builder.itemNumber(name);
+}
+
+function addRow(builder: ProblemBuilder, layout: Layout, items: readonly (number | undefined)[], row: Row): void {
   const { header, width, hasLabels } = layout;
   const first = row.fields.length - width;
   if (hasLabels ? first < 1 : first !== 0) failAsRagged(builder, layout, row);
@@ -22,7 +31,7 @@ function addRow(builder: ProblemBuilder, layout: Layout, row: Row): void {
     if (bit === undefined) {
       builder.fail(`column ${header ? quote(header.fields[column]) : column + 1} holds ${quote(field)}, not 0 or 1`);
     }
-    if (bit === 1) builder.addEntry(column);
+    if (bit === 1) builder.addEntry(items[column] as number);
   }
   builder.endOption();
 }
@@ -34,9 +43,9 @@ export function* readMatrix(text: string): Steps<NamedProblem> {
   const { body, header, width, hasLabels } = layout;
   let line = header?.line ?? 1;
   const builder: ProblemBuilder = new ProblemBuilder(() => `line ${line}`);
-  for (let column = 0; column < width; column++) {
-    builder.declarePrimary(header ? header.fields[column] || `column ${column + 1}` : String(column + 1));
-  }
+  const items = Array.from({ length: width }, (_, column) => declareColumn(builder, layout, column));
+  if (layout.hasDoubtfulMargin)
+    builder.warn("an empty column at the edge is left out; fill it with 0s if it is an item");
 
   // "Room 1" is a fair label, but so it would look if a row had one bit too many.
   const wordsOf = ({ fields }: Row): string[] => fields.slice(0, Math.max(0, fields.length - width));
@@ -46,7 +55,7 @@ export function* readMatrix(text: string): Steps<NamedProblem> {
   let doubt: string | undefined;
   for (const row of body) {
     line = row.line;
-    addRow(builder, layout, row);
+    addRow(builder, layout, items, row);
     const words = wordsOf(row);
     labels.push(words.join(delimiter === undefined ? " " : `${delimiter} `));
     if (endsInBit(words) && (words.every(isBit) || words.length > mostWords)) {
@@ -56,5 +65,7 @@ export function* readMatrix(text: string): Steps<NamedProblem> {
     if (builder.isStepDue) yield;
   }
   if (doubt) builder.warn(doubt);
+  if (/^(?:total|sum)s?$/i.test(labels.at(-1) ?? ""))
+    builder.warn(`line ${line}: this row of totals is read as an option`);
   return builder.finish(hasLabels ? labels : undefined);
 }

@@ -71,13 +71,24 @@ function readerFor(text: string): Reader {
   return resemblesMatrix(text) ? readMatrixOrDlx : readDlx;
 }
 
+/** Takes away what tools put around a text, and keeps its line numbers. */
+function unwrapped(saved: string): string {
+  // DOS programs end a file with Ctrl-Z.
+  let text = saved.slice(saved.startsWith("\uFEFF") ? 1 : 0, saved.endsWith("\x1a") ? -1 : undefined);
+  if (/^\s*```/.test(text) && text.trimEnd().endsWith("```"))
+    text = text
+      .trimEnd()
+      .slice(0, -3)
+      .replace(/```\w*/, "");
+  return /^\s*\/\/.*[\r\n]\s*[[{]/.test(text) ? text.replace(/\/\/.*/, "") : text;
+}
+
 export function* readCover(saved: string, from?: CoverForm): Steps<NamedProblem> {
   if (saved.length > LIMITS.textBytes) {
     const limit = describeBytes(LIMITS.textBytes);
     throw new BitpruneError("LIMIT_EXCEEDED", `the input is longer than the limit of ${limit}`);
   }
-  // DOS programs end a file with Ctrl-Z.
-  const text = saved.slice(saved.startsWith("\uFEFF") ? 1 : 0, saved.endsWith("\x1a") ? -1 : undefined);
+  const text = unwrapped(saved);
   if (!/\S/.test(text)) throw new BitpruneError("INVALID_INPUT", "the input is empty");
   if (text.includes("\0")) {
     throw new BitpruneError("INVALID_INPUT", "this holds NUL bytes, so it is not plain text; save it as UTF-8");

@@ -69,6 +69,9 @@ describe("a matrix", () => {
     lines('"1","0","1"', '"0","1","0"', '"1","1","0"'),
     lines("# saved by a script", "1.0e+00 0.0e+00 1.0e+00", "0.0 1.0 0.0", "1.0 1.0 0.0"),
     lines("TRUE;FALSE;TRUE", "FALSE;TRUE;FALSE", "1,0;1,0;0,0"),
+    lines("1E+00,0E+00,1", "0,1,0", "1,1,0"),
+    lines("```csv", "1,0,1", "0,1,0", "1,1,0", "```"),
+    lines("// a note", "[[1,0,1],[0,1,0],[1,1,0]]"),
     lines("My matrix,,", "1,0,1", "0,1,0", "1,1,0"),
     lines("1 2 3", "1 0 1", "0 1 0", "1 1 0"),
     "[[1,0,1],[0,1,0],[1,1,0]]",
@@ -89,6 +92,7 @@ describe("a matrix", () => {
     lines("name a b c", "one 1 0 1", '"row two" 0 1 0', "été 1 1 0"),
     lines("a b c", "one 101", "row two 010", "été 110"),
     lines(",a,b,c", "one,1,,1", "row two,,1,", "été,1,1,"),
+    lines("name,a,,b,c", "one,1,,0,1", "row two,0,,1,0", "été,1,,1,0"),
     lines("a;b;c", "one;1;0;1", "row two;0;1;0", "été;1;1;0"),
     lines("sep=;", "Shifts;;;", ";;;", "name;a;b;c", "one;1;0;1", "row two;0;1;0", "été;1;1;0"),
     lines(",name,a,b,c,,", ",one,1,0,1,,", ",row two,0,1,0,,", ",été,1,1,0,,"),
@@ -109,6 +113,7 @@ describe("a matrix", () => {
   test("has labels of 0s and 1s only under an empty corner", () => {
     expect(parseCover(lines(",a,b", "0,1,0", "1,0,1"))).toMatchObject({ primary: ["a", "b"], labels: ["0", "1"] });
     expect(parseCover(lines(",0,1", "0,1,0", "1,0,1"))).toMatchObject({ primary: ["0", "1"], labels: ["0", "1"] });
+    expect(parseCover(lines(",0,1", "0,1,0", "0,0,1")).options).toEqual([["3"], ["2"], ["3"]]);
     expect(parseCover(lines("z,a,b", "0,1,0", "1,0,1"))).toMatchObject({ primary: ["z", "a", "b"] });
   });
 
@@ -121,6 +126,13 @@ describe("a matrix", () => {
 
   test("warns where a label may be a bit too many", () => {
     expect(warningsOf(lines("a b", "Hall 1 0", "Room 1 0 1"))).toEqual([expect.stringMatching(/line 3: "Room 1"/)]);
+  });
+
+  test("warns of a row of totals, and of an empty column with no name", () => {
+    expect(warningsOf(lines(",a,b", "x,1,0", "y,0,1", "Total,1,1"))).toEqual([
+      expect.stringMatching(/line 4: .*totals/),
+    ]);
+    expect(warningsOf(lines("1,0,", "0,1,"))).toEqual([expect.stringMatching(/empty column/)]);
   });
 
   test("that is also good DLX needs to be named", () => {
