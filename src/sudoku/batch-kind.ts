@@ -1,5 +1,6 @@
 // The work of a batch, on any thread: a chunk in, and its answers out, ready to print.
 import type { Step, StreamKind } from "../run/stream.js";
+import { copyBytes } from "../text/copy.js";
 import { type Answer, type Question, STATUSES, type Status, statusOf } from "./answer.js";
 import { Engines } from "./engines.js";
 import { Entries } from "./entries.js";
@@ -15,6 +16,12 @@ export interface BatchSpec {
   readonly notation: Notation;
   /** Text in a style, the library's results, or whole answers. */
   readonly output: Style | "results" | "answers";
+}
+
+export interface BatchTask {
+  readonly chunk: Chunk;
+  /** Shared memory for the text of the answers, if that fits. */
+  readonly room?: Uint8Array;
 }
 
 export type Tally = Record<Status, number>;
@@ -44,6 +51,14 @@ export const MOST_CLASH_NOTES = 100;
 
 export function emptyTally(): Tally {
   return Object.fromEntries(STATUSES.map((status) => [status, 0])) as Tally;
+}
+
+function joined(pieces: readonly Uint8Array[], room: Uint8Array | undefined): Uint8Array {
+  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  const text = room && length <= room.length ? room.subarray(0, length) : new Uint8Array(length);
+  let filled = 0;
+  for (const piece of pieces) filled = copyBytes(piece, text, filled);
+  return text;
 }
 
 class PageMaker {
@@ -92,11 +107,11 @@ class PageMaker {
     this.#count += count;
   }
 
-  finish(): Page {
+  finish(room: Uint8Array | undefined): Page {
     const { output } = this.#spec;
     this.#flushText();
     return {
-      text: Buffer.concat(this.#bytes),
+      text: joined(this.#bytes, room),
       heading: typeof output !== "string" && output.format === "csv" ? csvHeader(this.#chunk.table) : "",
       results: this.#results,
       answers: this.#answers,
@@ -117,12 +132,12 @@ class PageMaker {
 const SHORTEST_RUN = 8;
 
 function answerChunk(
-  chunk: Chunk,
+  { chunk, room }: BatchTask,
   deadline: number,
   spec: BatchSpec,
   lanes: Lanes,
   engines: Engines,
-): Step<Chunk, Page> {
+): Step<BatchTask, Page> {
   const { question, notation, output } = spec;
   const format = typeof output === "string" ? undefined : output.format;
   const page = new PageMaker(spec, chunk);
@@ -144,14 +159,16 @@ function answerChunk(
     const answer = entries.answer(entry++, engines);
     if (answer) page.add(answer);
   }
-  return { page: page.finish(), rest: entries.rest(entry) };
+  const finished = page.finish(room);
+  const rest = entries.rest(entry);
+  return { page: finished, rest: rest && { chunk: rest, room: room?.subarray(finished.text.length) } };
 }
 
-export const sudokuBatch: StreamKind<BatchSpec, Chunk, Page> = {
+export const sudokuBatch: StreamKind<BatchSpec, BatchTask, Page> = {
   name: "sudoku-batch",
   open(spec, poll) {
     const lanes = new Lanes(poll);
     const engines = new Engines(poll);
-    return (chunk, deadline) => answerChunk(chunk, deadline, spec, lanes, engines);
+    return (task, deadline) => answerChunk(task, deadline, spec, lanes, engines);
   },
 };

@@ -2,13 +2,14 @@
 import type { RunOptions } from "../run/options.js";
 import { runStream } from "../run/stream.js";
 import { type ByteSource, plainBytes } from "../text/bytes.js";
-import { type BatchSpec, type Page, sudokuBatch } from "./batch-kind.js";
+import { type BatchSpec, type BatchTask, type Page, sudokuBatch } from "./batch-kind.js";
+import { BlockMemory } from "./block-memory.js";
 import type { Chunk } from "./read/chunk.js";
 import { readChunks } from "./read/input.js";
 
 /** About a hundred puzzles, which keeps the lanes full. */
 const FEWEST_BYTES = 2 ** 13;
-const MOST_BYTES = 2 ** 18;
+const MOST_BYTES = 2 ** 20;
 /** Long enough to hide the cost of a task, short enough to share out evenly. */
 const GOOD_MS = 20;
 const BYTES_PER_RECORD = 2 ** 7;
@@ -19,6 +20,7 @@ export class Batch {
   bytesTaken = 0;
   readonly #spec: BatchSpec;
   readonly #options: RunOptions;
+  readonly #memory: BlockMemory = new BlockMemory();
   #chunkBytes: number = FEWEST_BYTES;
 
   constructor(spec: BatchSpec, options: RunOptions) {
@@ -26,16 +28,19 @@ export class Batch {
     this.#options = options;
   }
 
+  /** A page's text is good until the next page is asked for. */
   answerBytes(source: ByteSource): AsyncGenerator<Page> {
     const saved = this.#inPieces(source, (piece) => {
       this.bytesTaken += piece.length;
     });
     // Once more after unpacking, since gzip gives pieces of its own size.
-    return this.answerChunks(readChunks(this.#inPieces(plainBytes(saved)), this.#spec.notation));
+    const plain = this.#inPieces(plainBytes(saved));
+    return this.answerChunks(readChunks(plain, this.#spec.notation, this.#memory.lend));
   }
 
   async *answerChunks(chunks: Iterable<Chunk> | AsyncIterable<Chunk>): AsyncGenerator<Page> {
-    for await (const page of runStream({ kind: sudokuBatch, spec: this.#spec }, this.#evened(chunks), this.#options)) {
+    const job = { kind: sudokuBatch, spec: this.#spec };
+    for await (const page of runStream(job, this.#tasksOf(chunks), this.#options, this.#memory.endTask)) {
       if (page.milliseconds < GOOD_MS / 2) this.#chunkBytes = Math.min(MOST_BYTES, this.#chunkBytes * 2);
       if (page.milliseconds > GOOD_MS * 2) this.#chunkBytes = Math.max(FEWEST_BYTES, this.#chunkBytes / 2);
       yield page;
@@ -56,16 +61,16 @@ export class Batch {
     }
   }
 
-  async *#evened(chunks: Iterable<Chunk> | AsyncIterable<Chunk>): AsyncGenerator<Chunk> {
+  async *#tasksOf(chunks: Iterable<Chunk> | AsyncIterable<Chunk>): AsyncGenerator<BatchTask> {
     for await (const chunk of chunks) {
       if ("block" in chunk) {
-        yield chunk;
+        yield { chunk, room: this.#memory.beginTask(chunk.block.bytes) };
         continue;
       }
       for (let start = 0; start < chunk.records.length; ) {
         const records = chunk.records.slice(start, start + this.#chunkBytes / BYTES_PER_RECORD);
         start += records.length;
-        yield { ...chunk, records };
+        yield { chunk: { ...chunk, records }, room: this.#memory.beginTask(undefined) };
       }
     }
   }

@@ -83,7 +83,7 @@ export class Entries {
     if (entry === this.#length) return undefined;
     if ("records" in chunk) return { ...chunk, records: chunk.records.slice(entry) };
     const block: Block = {
-      bytes: new Uint8Array(chunk.block.bytes.subarray(this.#lanes.lineStart(entry))),
+      bytes: chunk.block.bytes.subarray(this.#lanes.lineStart(entry)),
       firstLine: chunk.block.firstLine + entry,
       lineCount: this.#length - entry,
     };

@@ -1,6 +1,7 @@
 // The engine for 9×9 puzzles without pencil marks. See assembly/sudoku/lanes/.
 import binary from "#kernels/sudoku-lanes";
 import type { Poll } from "../run/job.js";
+import { copyBytes } from "../text/copy.js";
 import type { Block } from "../text/lines.js";
 import { type Kernel, type KernelFactory, kernelFactory } from "../wasm/kernel.js";
 import type { Limits, Outcome } from "./outcome.js";
@@ -74,7 +75,7 @@ export class Lanes {
   scan({ bytes, lineCount }: Block, table?: { readonly delimiter: string; readonly column: number }): void {
     const kernel = this.#kernel;
     this.#textStart = kernel.reserveText(bytes.length);
-    new Uint8Array(kernel.memory.buffer).set(bytes, this.#textStart);
+    copyBytes(bytes, new Uint8Array(kernel.memory.buffer), this.#textStart);
     kernel.scanLines(lineCount, table?.delimiter.charCodeAt(0) ?? 0, table?.column ?? 0);
     this.#takeViews(lineCount);
     this.#lineStarts = new Uint32Array(kernel.memory.buffer, kernel.lineStarts.value, lineCount + 1);

@@ -2,6 +2,7 @@ import binary from "#kernels/text-lines";
 import { BitpruneError } from "../errors.js";
 import { type Kernel, type KernelFactory, kernelFactory } from "../wasm/kernel.js";
 import { type ByteSource, plainBytes } from "./bytes.js";
+import { copyBytes } from "./copy.js";
 import { decodeText, describeBytes } from "./decode.js";
 
 const LF = 0x0a;
@@ -36,7 +37,7 @@ function countLines(bytes: Buffer): number {
   let count = bytes.at(-1) === LF || bytes.at(-1) === CR ? 0 : 1;
   for (let start = 0; start < bytes.length; start += size) {
     const length = Math.min(size, bytes.length - start);
-    window.set(bytes.subarray(start, start + length));
+    copyBytes(bytes.subarray(start, start + length), window, 0);
     window[length] = bytes[start + length] ?? 0;
     count += counter.countLineEnds(length);
   }
@@ -78,16 +79,22 @@ function lastLineStart(bytes: Buffer): number {
 
 /**
  * Yields the lines that have arrived, without waiting for more. LF, CRLF and CR all end a line.
- * The chunks are those of `plainBytes`. Each block has its own memory, and is about as long as a chunk.
+ * The chunks are those of `plainBytes`. A block is about as long as a chunk, and is copied to what `memoryFor` gives.
  */
-export async function* readBlocks(chunks: AsyncIterable<Buffer>, maxLineBytes: number): AsyncGenerator<Block> {
+export async function* readBlocks(
+  chunks: AsyncIterable<Buffer>,
+  maxLineBytes: number,
+  memoryFor: (bytes: number) => Buffer = Buffer.allocUnsafe,
+): AsyncGenerator<Block> {
   let firstLine = 1;
   let unfinished: Buffer[] = [];
   let unfinishedBytes = 0;
   let endedWithCr = false;
 
   function blockOf(pieces: readonly Buffer[]): Block {
-    const bytes = Buffer.concat(pieces);
+    const bytes = memoryFor(pieces.reduce((length, piece) => length + piece.length, 0));
+    let filled = 0;
+    for (const piece of pieces) filled = copyBytes(piece, bytes, filled);
     const block = { bytes, firstLine, lineCount: countLines(bytes) };
     firstLine += block.lineCount;
     return block;

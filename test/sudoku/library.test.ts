@@ -131,11 +131,11 @@ test("a chunk that passes its deadline is finished by its rests", () => {
     usualLength: 81,
   };
   const pages = [];
-  for (let rest = chunk; rest; ) {
+  for (let rest = { chunk }; rest; ) {
     const step = run(rest, 0);
     pages.push(step.page.results);
     rest = step.rest;
   }
   expect(pages.length).toBeGreaterThan(10);
-  expect(pages.flat()).toEqual(run(chunk, Infinity).page.results);
+  expect(pages.flat()).toEqual(run({ chunk }, Infinity).page.results);
 });

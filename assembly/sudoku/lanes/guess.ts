@@ -2,44 +2,59 @@
 import { CHOICE_OFFSET, maskOf, PACKED_BAND_BYTES, packBand } from "./frames";
 import { BAND_BYTES, BANDS, DIGITS, ROUTES, VECTOR } from "./state";
 
-/** A band and a digit: `band * DIGITS + digit`. */
+/** A band, and in the low four bits a digit. */
 export type Choice = i32;
-export const CHOICES = BANDS * DIGITS;
+const DIGIT_BITS = 4;
+export const CHOICES = BANDS << DIGIT_BITS;
 /** Every digit has one route in every band. */
 export const NO_CHOICE: Choice = -1;
 
 const BAND_BITS = 3;
 
-/** The digit with the fewest routes above one: two, three or more, and the lowest among equals. */
+function digitOf(choice: Choice): i32 {
+  return choice & ((1 << DIGIT_BITS) - 1);
+}
+
+function majority(a: u32, b: u32, c: u32): u32 {
+  return (a & b) | ((a | b) & c);
+}
+
+/** The lowest digit with two routes, or else with three, or else with more. All nine are counted at once, in binary. */
 function tightestDigit(band: usize): i32 {
-  let once: u32 = 0;
-  let twice: u32 = 0;
-  let thrice: u32 = 0;
-  let often: u32 = 0;
-  for (let route = 0; route < ROUTES; route++) {
-    const digits = maskOf(band, route);
-    often |= thrice & digits;
-    thrice |= twice & digits;
-    twice |= once & digits;
-    once |= digits;
+  const ones1 = maskOf(band, 0) ^ maskOf(band, 1) ^ maskOf(band, 2);
+  const ones2 = maskOf(band, 3) ^ maskOf(band, 4) ^ maskOf(band, 5);
+  const twos1 = majority(maskOf(band, 0), maskOf(band, 1), maskOf(band, 2));
+  const twos2 = majority(maskOf(band, 3), maskOf(band, 4), maskOf(band, 5));
+  const fourOrMore = majority(twos1, twos2, ones1 & ones2);
+  const twoOrThree = (twos1 ^ twos2 ^ (ones1 & ones2)) & ~fourOrMore;
+  const two = twoOrThree & ~(ones1 ^ ones2);
+  return ctz(select(two, select(twoOrThree, fourOrMore, twoOrThree != 0), two != 0));
+}
+
+// Loops over the bands and routes are 5% slower on hard puzzles, so their bodies are named and repeated.
+class Step {
+  /** Packs a band, and ranks it by its routes. A finished band has nine, and wraps round to rank last. */
+  @inline static rank(lane: usize, frame: usize, band: i32): u32 {
+    const routes = inline.always(packBand(lane + band * BAND_BYTES, frame + band * PACKED_BAND_BYTES));
+    return ((routes - DIGITS - 1) << BAND_BITS) | band;
   }
-  const two = twice & ~thrice;
-  const three = thrice & ~often;
-  return ctz(select(two, select(three, often, three != 0), two != 0));
+
+  /** Closes a route to the digit in the lane. Returns the route's bit if it was open. */
+  @inline static close(live: usize, packed: usize, route: i32, digit: i32): u32 {
+    const digits = maskOf(packed, route);
+    store<u16>(live + route * VECTOR, digits & ~(1 << digit));
+    return ((digits >> digit) & 1) << route;
+  }
 }
 
 /** Packs the lane into the frame, and chooses in the unfinished band that has the fewest routes. */
 export function packAndChoose(lane: usize, frame: usize): Choice {
-  let best = u32.MAX_VALUE;
-  for (let band = 0; band < BANDS; band++) {
-    const routes = inline.always(packBand(lane + band * BAND_BYTES, frame + band * PACKED_BAND_BYTES));
-    // A finished band has nine routes, and wraps round to rank last.
-    const rank = ((routes - DIGITS - 1) << BAND_BITS) | band;
-    best = min(best, rank);
-  }
-  if (i32(best) < 0) return NO_CHOICE;
-  const band = i32(best) & ((1 << BAND_BITS) - 1);
-  return band * DIGITS + tightestDigit(frame + band * PACKED_BAND_BYTES);
+  const across = min(min(Step.rank(lane, frame, 0), Step.rank(lane, frame, 1)), Step.rank(lane, frame, 2));
+  const down = min(min(Step.rank(lane, frame, 3), Step.rank(lane, frame, 4)), Step.rank(lane, frame, 5));
+  const best = i32(min(across, down));
+  if (best < 0) return NO_CHOICE;
+  const band = best & ((1 << BAND_BITS) - 1);
+  return (band << DIGIT_BITS) | tightestDigit(frame + band * PACKED_BAND_BYTES);
 }
 
 /**
@@ -50,8 +65,9 @@ export function mostBlamed(frame: usize, blame: usize): Choice {
   let best = NO_CHOICE;
   let bestScore: f32 = 0;
   for (let choice = 0; choice < CHOICES; choice++) {
-    const band = frame + (choice / DIGITS) * PACKED_BAND_BYTES;
-    const digit = choice % DIGITS;
+    const band = frame + (choice >> DIGIT_BITS) * PACKED_BAND_BYTES;
+    const digit = digitOf(choice);
+    if (digit >= DIGITS) continue;
     let routes = 0;
     for (let route = 0; route < ROUTES; route++) routes += (maskOf(band, route) >> digit) & 1;
     if (routes < 2) continue;
@@ -65,18 +81,16 @@ export function mostBlamed(frame: usize, blame: usize): Choice {
 
 /** The frame must hold a copy of the lane. */
 export function split(lane: usize, frame: usize, choice: Choice): void {
-  const band = choice / DIGITS;
-  const digit: u32 = 1 << (choice - band * DIGITS);
-  const live = lane + band * BAND_BYTES;
-  const packed = frame + band * PACKED_BAND_BYTES;
-  let unplaced = digit;
-  for (let route = 0; route < ROUTES; route++) {
-    const digits = maskOf(packed, route);
-    const taken = digits & unplaced;
-    unplaced ^= taken;
-    store<u16>(live + route * VECTOR, (digits & ~digit) | taken);
-    store<u16>(packed + (route << 1), digits ^ taken);
-  }
+  const digit = digitOf(choice);
+  const live = lane + (choice >> DIGIT_BITS) * BAND_BYTES;
+  const packed = frame + (choice >> DIGIT_BITS) * PACKED_BAND_BYTES;
+  let open = Step.close(live, packed, 0, digit) | Step.close(live, packed, 1, digit);
+  open |= Step.close(live, packed, 2, digit) | Step.close(live, packed, 3, digit);
+  open |= Step.close(live, packed, 4, digit) | Step.close(live, packed, 5, digit);
+  const first = i32(ctz(open));
+  const digits = maskOf(packed, first);
+  store<u16>(live + first * VECTOR, digits);
+  store<u16>(packed + (first << 1), digits ^ (1 << digit));
   store<Choice>(frame, choice, CHOICE_OFFSET);
 }
 

@@ -3,7 +3,7 @@
 import { begun, flushSolutions, giveCount, giveSolution, NO_ENTRY, takePuzzle } from "./batch";
 import { CHOICE_OFFSET, FRAME_BYTES, pack, unpack } from "./frames";
 import { CHOICES, Choice, isLopsided, mostBlamed, NO_CHOICE, packAndChoose, split } from "./guess";
-import { LANES, laneOf, STATE } from "./state";
+import { BANDS, DIGITS, LANES, laneOf, STATE } from "./state";
 import { deadLanes, forgetProgress, isComplete, sweep } from "./sweep";
 
 /** The count of a puzzle that needed more guesses than it was allowed. */
@@ -30,12 +30,12 @@ class Search {
 }
 
 // Each lane's memory: its Search, the blame of each choice (u32), the puzzle as it was at the
-// first guess, and a stack. A guess settles one choice, so the stack never holds more frames than those.
+// first guess, and a stack. A guess settles a digit in a band, which bounds the depth of the stack.
 const BLAME_OFFSET = 64;
 const BLAME_BYTES = CHOICES * i32(sizeof<u32>());
 const ROOT_OFFSET = BLAME_OFFSET + BLAME_BYTES;
 const STACK_OFFSET = ROOT_OFFSET + FRAME_BYTES;
-const SEARCH_BYTES = STACK_OFFSET + (CHOICES + 1) * FRAME_BYTES;
+const SEARCH_BYTES = STACK_OFFSET + (BANDS * DIGITS + 1) * FRAME_BYTES;
 const SEARCHES: usize = memory.data(LANES * SEARCH_BYTES, 64);
 
 let busyLanes = 0;

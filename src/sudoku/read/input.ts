@@ -43,7 +43,7 @@ async function detect(blocks: AsyncGenerator<Block>, seen: Block[], notation: No
   const detector = new Detector(notation);
   let bytes = 0;
   for (let next = await blocks.next(); !next.done; next = await blocks.next()) {
-    seen.push(next.value);
+    seen.push({ ...next.value, bytes: Buffer.from(next.value.bytes) });
     for (const line of linesOf(next.value)) {
       const form = detector.add(line);
       if (form) return form;
@@ -131,8 +131,15 @@ async function* asChunks(batches: AsyncIterable<SudokuRecord[]>): AsyncGenerator
   if (isEmpty) throw new BitpruneError("INVALID_INPUT", "found no puzzle");
 }
 
-/** `source` is as `plainBytes` gives it. A record is in a chunk as soon as its last line is in. */
-export async function* readChunks(source: AsyncGenerator<Buffer>, notation: Notation): AsyncGenerator<Chunk> {
+/**
+ * `source` is as `plainBytes` gives it. A record is in a chunk as soon as its last line is in.
+ * `memoryFor` may give the same memory again, unless that has been handed on in a chunk.
+ */
+export async function* readChunks(
+  source: AsyncGenerator<Buffer>,
+  notation: Notation,
+  memoryFor: (bytes: number) => Buffer,
+): AsyncGenerator<Chunk> {
   try {
     const sniffed: Buffer[] = [];
     const start = await sniff(source, sniffed);
@@ -144,7 +151,7 @@ export async function* readChunks(source: AsyncGenerator<Buffer>, notation: Nota
       const { MAX_JSON_BYTES, readJson } = await import("./json.js");
       yield* asChunks(readJson(readBlocks(bytes, MAX_JSON_BYTES), notation));
     } else {
-      const blocks = readBlocks(bytes, MAX_LINE_BYTES);
+      const blocks = readBlocks(bytes, MAX_LINE_BYTES, memoryFor);
       const seen: Block[] = [];
       const form = await detect(blocks, seen, notation);
       if (form.is === "lines") yield* readLineForm(replay(seen, blocks), form, notation);
