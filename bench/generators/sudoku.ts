@@ -2,16 +2,8 @@
 import { Random } from "../../src/random.js";
 import { solving } from "../../src/sudoku/answer.js";
 import { Engines } from "../../src/sudoku/engines.js";
-import {
-  BLANK,
-  boxOf,
-  CLASSIC_BOX,
-  CLASSIC_CELLS,
-  classicPuzzle,
-  valueAt,
-  withValue,
-} from "../../src/sudoku/puzzle.js";
-import { candidatesOf } from "../../src/sudoku/rules.js";
+import { BLANK, CLASSIC_BOX, CLASSIC_CELLS, classicPuzzle, valueAt, withValue } from "../../src/sudoku/puzzle.js";
+import { unitsOf } from "../../src/sudoku/rules.js";
 import { shuffleGrid } from "../../src/sudoku/shuffle.js";
 
 const SIZE = 9;
@@ -20,17 +12,22 @@ const VALUES: readonly number[] = CELLS.slice(1, SIZE + 1);
 const EMPTY: string = BLANK.repeat(CLASSIC_CELLS);
 /** How many different puzzles a set has. The rest are those under Sudoku's symmetries. */
 const ORIGINALS = 64;
-const CLIMBS = 4;
-const STEPS_PER_CLIMB = 150;
 
-const PEERS: readonly number[][] = CELLS.map((cell) => {
-  const unitsOf = (it: number): number[] => [
-    Math.floor(it / SIZE),
-    it % SIZE,
-    boxOf(CLASSIC_BOX, Math.floor(it / SIZE), it % SIZE),
-  ];
-  return CELLS.filter((other) => other !== cell && unitsOf(cell).some((unit, kind) => unit === unitsOf(other)[kind]));
-});
+/** Made for this project, by moving clues one at a time for as long as that called for more guesses. */
+const HARD: readonly string[] = [
+  "..9...........6428.63........1......3..7.2......5..6..9......5.....35.8..74.....3",
+  "..9..........6.428.63........1......3..72.......5..6..9......5.....53.8..74.....3",
+  "..9.........3..428.6.........1......3..7.2......5..6..9.8....5.....3..8.574.....3",
+  "..9.........3..428.6.........1......3..72.......5..6..93.....5......3.8.574.....3",
+  "..9.........3..428.63........1.........72..4....5..6..93.....5.....5..8..74.....3",
+  "..9.....6...3..428.6.........14.....3..72.......5..6....8....7....9..583.74......",
+  "..9.....6...3..428.6.........14.....3..7.2......5..6...38....74...9..5...74......",
+  "..9.........3..428.6.........14.....3..72.......5..6..938....74......5...74....6.",
+];
+
+const PEERS: readonly number[][] = unitsOf(CLASSIC_BOX).map((units, cell, all) =>
+  CELLS.filter((other) => other !== cell && units.some((unit) => all[other]?.includes(unit))),
+);
 
 const engines = new Engines();
 
@@ -81,49 +78,9 @@ export function properSudokus(count: number, seed: number, clues = 0): string[] 
   return shuffledSudokus(originals, count, seed);
 }
 
-/** How much choice is left once every digit with one place in a unit, and every cell with one digit, is filled. */
-function openness(cells: string): number {
-  const places = new Map<number, number[]>();
-  const candidates = candidatesOf(classicPuzzle(cells));
-  for (const [index, { cell, value }] of candidates.entries()) {
-    const [row, column] = [Math.floor(cell / SIZE), cell % SIZE];
-    const units = [row, SIZE + column, 2 * SIZE + boxOf(CLASSIC_BOX, row, column)];
-    for (const key of [-1 - cell, ...units.map((unit) => unit * SIZE + value)]) {
-      if (!places.get(key)?.push(index)) places.set(key, [index]);
-    }
-  }
-  const choices = [...places.values()];
-  const forced = choices.flatMap((choice) => (choice.length === 1 ? (candidates[choice[0] ?? 0] ?? []) : []));
-  if (forced.length > 0) return openness(forced.reduce((grid, { cell, value }) => withValue(grid, cell, value), cells));
-  // A choice of two is a foothold for any solver.
-  return choices.reduce((sum, { length }) => sum + (length === 2 ? -1 : 1), 0);
-}
-
-/** The proper puzzles that have one of a few clues changed or moved. */
-function neighbours(cells: string, random: Random): string[] {
-  const bare = random
-    .shuffled(cluesOf(cells))
-    .slice(0, 3)
-    .map((cell) => withValue(cells, cell, 0));
-  return proper(
-    bare.flatMap((grid) => candidatesOf(classicPuzzle(grid)).map(({ cell, value }) => withValue(grid, cell, value))),
-  );
-}
-
-/** Proper puzzles that need many guesses, found by climbing from ordinary ones. It takes about a second. */
+/** Proper puzzles that need hundreds of guesses each. */
 export function hardSudokus(count: number, seed: number): string[] {
-  const random = new Random(seed);
-  const summits = properSudokus(CLIMBS, seed).map((start) => {
-    let best = { cells: start, height: openness(start) };
-    for (let step = 0; step < STEPS_PER_CLIMB; step++) {
-      for (const cells of neighbours(best.cells, random)) {
-        const height = cells === best.cells ? Number.NEGATIVE_INFINITY : openness(cells);
-        if (height >= best.height) best = { cells, height };
-      }
-    }
-    return best.cells;
-  });
-  return shuffledSudokus(summits, count, seed);
+  return shuffledSudokus(HARD, count, seed);
 }
 
 /** Grids of 8 to 24 random clues that don't clash. Most have many solutions, and some have none. */

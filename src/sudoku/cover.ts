@@ -5,16 +5,19 @@ import { Random } from "../random.js";
 import type { Poll } from "../run/job.js";
 import { type Limits, type Outcome, UNKNOWN } from "./outcome.js";
 import { ALPHABET, type Puzzle, sizeOf, valueAt } from "./puzzle.js";
-import { type Candidate, candidatesOf, clashesOf, unitsOf } from "./rules.js";
+import { type Candidate, candidatesOf, clashesOf, type Units, unitsOf } from "./rules.js";
 
 const ITEMS_PER_OPTION = 4;
 /** The guesses of a first attempt, for each cell of the grid. */
 const FIRST_PATIENCE = 16;
 const PATIENCE_GROWTH = 1.5;
 
+/** Cells come first, and then a value in a unit. */
 function itemsOf(puzzle: Puzzle, { cell, value }: Candidate): number[] {
   const size = sizeOf(puzzle.box);
-  return [cell, ...unitsOf(puzzle, cell).map((unit) => size * size + unit * size + value - 1)];
+  const units = unitsOf(puzzle.box)[cell] as Units;
+  const first = size * size + value - 1;
+  return [cell, first + units[0] * size, first + units[1] * size, first + units[2] * size];
 }
 
 function openItemsOf(puzzle: Puzzle): number[] {
@@ -23,16 +26,23 @@ function openItemsOf(puzzle: Puzzle): number[] {
     const value = valueAt(puzzle.cells, cell);
     if (value > 0) for (const item of itemsOf(puzzle, { cell, value })) isCovered[item] = 1;
   }
-  return [...isCovered.keys()].filter((item) => !isCovered[item]);
+  const open: number[] = [];
+  for (let item = 0; item < isCovered.length; item++) if (!isCovered[item]) open.push(item);
+  return open;
 }
 
 function problemOf(puzzle: Puzzle, openItems: readonly number[], options: readonly Candidate[]): FlatProblem {
   const numbers = new Int32Array(ITEMS_PER_OPTION * puzzle.cells.length);
-  for (const [number, item] of openItems.entries()) numbers[item] = number;
-  const starts = new Int32Array(options.length + 1).map((_, option) => option * ITEMS_PER_OPTION);
+  openItems.forEach((item, number) => {
+    numbers[item] = number;
+  });
+  const starts = new Int32Array(options.length + 1);
   const items = new Int32Array(options.length * ITEMS_PER_OPTION);
   let entry = 0;
-  for (const option of options) for (const item of itemsOf(puzzle, option)) items[entry++] = numbers[item] as number;
+  for (const option of options) {
+    for (const item of itemsOf(puzzle, option)) items[entry++] = numbers[item] as number;
+    starts[entry / ITEMS_PER_OPTION] = entry;
+  }
   return { primaryCount: openItems.length, itemCount: openItems.length, starts, items };
 }
 
@@ -61,7 +71,7 @@ export class Cover {
    * With a seed, the first order is a random one too.
    */
   search(puzzle: Puzzle, limits: Limits, seed?: number): Outcome {
-    if (!clashesOf(puzzle).next().done) return { count: 0 };
+    if (clashesOf(puzzle).length > 0) return { count: 0 };
     let items = openItemsOf(puzzle);
     let options = candidatesOf(puzzle);
     let solution: string | undefined;

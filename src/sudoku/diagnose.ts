@@ -25,7 +25,7 @@ function whyNone(puzzle: Puzzle, { guesses }: Limits, engines: Engines): Diagnos
   const hasCandidate = new Set(candidatesOf(puzzle).map(({ cell }) => cell));
   const dead = cellsWhere(puzzle, (cell) => valueAt(puzzle.cells, cell) === 0 && !hasCandidate.has(cell));
   const deadCells = dead.length > 0 ? dead : undefined;
-  const clashes = [...clashesOf(puzzle)];
+  const clashes = clashesOf(puzzle);
   if (clashes.length > 0) return { clashes, deadCells };
   const clues = cellsWhere(puzzle, (cell) => valueAt(puzzle.cells, cell) > 0);
   const outcomes = engines.searchAll(

@@ -4,7 +4,7 @@ import type { Poll } from "../run/job.js";
 import { copyBytes } from "../text/copy.js";
 import type { Block } from "../text/lines.js";
 import { type Kernel, type KernelFactory, kernelFactory } from "../wasm/kernel.js";
-import type { Limits, Outcome } from "./outcome.js";
+import { type Limits, NO_LIMIT, type Outcome } from "./outcome.js";
 import { CLASSIC_BOX, CLASSIC_CELLS, type Puzzle } from "./puzzle.js";
 
 interface Global {
@@ -23,7 +23,7 @@ interface LanesExports {
   reserveText(bytes: number): number;
   scanLines(lines: number, delimiter: number, column: number): void;
   textInSlot(entry: number): number;
-  begin(limit: number, maxGuesses: number): void;
+  begin(limit: number, maxGuesses: number, patience: number, sharesWork: boolean): void;
   advance(sweeps: number): number;
   closeBatch(): void;
   finishedEntries(): number;
@@ -44,6 +44,8 @@ export function fitsLanes({ box, marks }: Puzzle): boolean {
 
 /** Searches a batch at a time. A batch is a list of entries, each a puzzle or a gap. */
 export class Lanes {
+  /** The guesses before a search first restarts. The hardest proper puzzles seldom need as many. */
+  patience = 1024;
   readonly #kernel: Kernel<LanesExports> = newKernel();
   readonly #gap: number = this.#kernel.GAP.value;
   readonly #poll: Poll;
@@ -105,7 +107,8 @@ export class Lanes {
   search(limits: Limits, deadline: number = Number.POSITIVE_INFINITY): number {
     const kernel = this.#kernel;
     let giveUpAt = deadline + GRACE_MS;
-    kernel.begin(limits.solutions, limits.guesses);
+    const isCounting = limits.solutions > 2 && limits.guesses === NO_LIMIT;
+    kernel.begin(limits.solutions, limits.guesses, this.patience, isCounting);
     while (kernel.advance(SWEEPS_PER_CALL)) {
       this.#poll();
       const now = performance.now();

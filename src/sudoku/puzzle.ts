@@ -60,11 +60,6 @@ export function withValue(cells: string, cell: number, value: number): string {
   return cells.slice(0, cell) + (ALPHABET[value - 1] ?? BLANK) + cells.slice(cell + 1);
 }
 
-/** Boxes are numbered in reading order. */
-export function boxOf({ height, width }: SudokuBox, row: number, column: number): number {
-  return row - (row % height) + Math.floor(column / width);
-}
-
 export function cellName(size: number, cell: number): string {
   return `r${Math.floor(cell / size) + 1}c${(cell % size) + 1}`;
 }

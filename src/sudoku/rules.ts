@@ -1,5 +1,5 @@
 // What the clues say at a glance, with no search.
-import { boxOf, cellName, type Puzzle, sizeOf, symbolOf, valueAt } from "./puzzle.js";
+import { cellName, type Puzzle, type SudokuBox, sizeOf, symbolOf, valueAt } from "./puzzle.js";
 
 /** Two cells, in reading order. */
 export type Clash = readonly [number, number];
@@ -9,29 +9,58 @@ export interface Candidate {
   readonly value: number;
 }
 
-/** The cell's row, column and box, numbered so that no two are equal. */
-export function unitsOf(puzzle: Puzzle, cell: number): [number, number, number] {
-  const size = sizeOf(puzzle.box);
-  const row = Math.floor(cell / size);
-  const column = cell % size;
-  return [row, size + column, 2 * size + boxOf(puzzle.box, row, column)];
+/** A cell's row, column and box, numbered so that no two are equal. */
+export type Units = readonly [row: number, column: number, box: number];
+
+const UNIT_NAMES = ["row", "column", "box"] as const;
+const unitsByShape: (readonly Units[])[][] = [];
+
+/** The units of every cell. */
+export function unitsOf(box: SudokuBox): readonly Units[] {
+  const size = sizeOf(box);
+  const byWidth = unitsByShape[box.height] ?? [];
+  unitsByShape[box.height] = byWidth;
+  byWidth[box.width] ??= Array.from({ length: size * size }, (_, cell): Units => {
+    const [row, column] = [Math.floor(cell / size), cell % size];
+    return [row, size + column, 2 * size + row - (row % box.height) + Math.floor(column / box.width)];
+  });
+  return byWidth[box.width] as readonly Units[];
 }
 
-function sharedUnit(puzzle: Puzzle, [one, other]: Clash): "row" | "column" | "box" | undefined {
-  const others = unitsOf(puzzle, other);
-  return (["row", "column", "box"] as const)[unitsOf(puzzle, one).findIndex((unit, kind) => unit === others[kind])];
+function sharedUnit({ box }: Puzzle, [one, other]: Clash): string | undefined {
+  const units = unitsOf(box);
+  return UNIT_NAMES.find((_, kind) => units[one]?.[kind] === units[other]?.[kind]);
+}
+
+/** For each unit, a bit for the value of each of its clues; and the clues that repeat an earlier one. */
+function survey({ box, cells }: Puzzle): { readonly used: readonly number[]; readonly repeats: readonly number[] } {
+  const units = unitsOf(box);
+  const used = Array<number>(UNIT_NAMES.length * sizeOf(box)).fill(0);
+  const repeats: number[] = [];
+  for (let cell = 0; cell < cells.length; cell++) {
+    const value = valueAt(cells, cell);
+    if (value === 0) continue;
+    let before = 0;
+    for (const unit of units[cell] as Units) {
+      before |= used[unit] as number;
+      used[unit] = (used[unit] as number) | (1 << value);
+    }
+    if (before & (1 << value)) repeats.push(cell);
+  }
+  return { used, repeats };
 }
 
 /** Every pair of equal clues that share a row, a column or a box, in reading order. */
-export function* clashesOf(puzzle: Puzzle): Generator<Clash> {
+export function clashesOf(puzzle: Puzzle): Clash[] {
   const { cells } = puzzle;
-  for (let cell = 0; cell < cells.length; cell++) {
-    if (valueAt(cells, cell) === 0) continue;
-    const clue = cells.charAt(cell);
-    for (let other = cells.indexOf(clue, cell + 1); other >= 0; other = cells.indexOf(clue, other + 1)) {
-      if (sharedUnit(puzzle, [cell, other])) yield [cell, other];
+  const clashes: Clash[] = [];
+  for (const repeat of survey(puzzle).repeats) {
+    const clue = cells.charAt(repeat);
+    for (let cell = cells.indexOf(clue); cell < repeat; cell = cells.indexOf(clue, cell + 1)) {
+      if (sharedUnit(puzzle, [cell, repeat])) clashes.push([cell, repeat]);
     }
   }
+  return clashes.sort(([one], [other]) => one - other);
 }
 
 export function describeClash(puzzle: Puzzle, clash: Clash): string {
@@ -44,14 +73,12 @@ export function describeClash(puzzle: Puzzle, clash: Clash): string {
 export function candidatesOf(puzzle: Puzzle): Candidate[] {
   const { cells, marks } = puzzle;
   const size = sizeOf(puzzle.box);
-  const used = new Int32Array(3 * size);
-  for (let cell = 0; cell < cells.length; cell++) {
-    for (const unit of unitsOf(puzzle, cell)) used[unit] = (used[unit] ?? 0) | (1 << valueAt(cells, cell));
-  }
+  const units = unitsOf(puzzle.box);
+  const { used } = survey(puzzle);
   const candidates: Candidate[] = [];
   for (let cell = 0; cell < cells.length; cell++) {
     if (valueAt(cells, cell) > 0) continue;
-    const taken = unitsOf(puzzle, cell).reduce((values, unit) => values | (used[unit] ?? 0), 0);
+    const taken = (units[cell] as Units).reduce((values, unit) => values | (used[unit] ?? 0), 0);
     for (let value = 1; value <= size; value++) {
       const isMarked = marks === undefined || valueAt(marks, cell * size + value - 1) > 0;
       if (isMarked && (taken & (1 << value)) === 0) candidates.push({ cell, value });

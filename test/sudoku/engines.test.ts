@@ -1,6 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { mistypedSudokus, properSudokus, shuffledSudokus, sparseSudokus } from "../../bench/generators/sudoku.js";
+import {
+  hardSudokus,
+  mistypedSudokus,
+  properSudokus,
+  shuffledSudokus,
+  sparseSudokus,
+} from "../../bench/generators/sudoku.js";
 import { solveSudoku } from "../../src/index.js";
 import { Engines } from "../../src/sudoku/engines.js";
 import { NO_LIMIT } from "../../src/sudoku/outcome.js";
@@ -42,12 +48,23 @@ describe("lanes, cover and the reference agree", () => {
     fc.assert(property, { seed: length, numRuns: 6 });
   });
 
-  test("on counts that are long enough for restarts", () => {
+  test("on long counts, which idle lanes share", () => {
     const puzzles = PROPER.map((puzzle) => puzzle.replace(/\d/, ".").replace(/\d/, ".").replace(/\d/, "."));
     const counts = search(puzzles, 20_000, "lanes").map(({ count }) => count);
     expect(counts).toEqual(search(puzzles, 20_000, "cover").map(({ count }) => count));
+    expect(puzzles.map((puzzle) => search([puzzle], 20_000, "lanes")[0].count)).toEqual(counts);
     expect(Math.max(...counts.filter((count) => count < 20_000))).toBeGreaterThan(2000);
   });
+});
+
+test.each([NO_LIMIT, 1e9])("restarts count no solution twice, with a limit of %d guesses", (guesses) => {
+  const puzzles = hardSudokus(60, 7).flatMap((puzzle) => [puzzle, puzzle.replace(/\d/, ".")]);
+  const impatient = new Engines();
+  impatient.lanes.patience = 3;
+  const outcomes = impatient.searchAll(puzzles.map(classicPuzzle), { solutions: 500, guesses });
+  expect(outcomes.map(({ count }) => count)).toEqual(search(puzzles, 500, "lanes", guesses).map(({ count }) => count));
+  expect(impatient.lanes.guesses).not.toBe(engines.lanes.guesses);
+  expect(puzzles.filter((puzzle, at) => !isSolutionOf(puzzle, outcomes[at].solution))).toEqual([]);
 });
 
 test("an answer depends on its puzzle alone", async () => {

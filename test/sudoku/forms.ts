@@ -143,6 +143,7 @@ export const FORMS = {
   "a spreadsheet's empty rows": [lines(`Grid 1${GAP}`, GAP, fields(P), GAP, fields(Q), GAP), S, T],
   "a spreadsheet's grids with an empty row": [lines(fields(withoutRow(0)), "", fields(withoutRow(8))), S, S],
   "an empty row that may be either": [lines(fields(withoutRow(0)), GAP), "invalid"],
+  "a spreadsheet's error in a cell": [lines(fields(P).with(1, ",2,,,#N/A,,,,"), fields(Q)), "invalid", T],
   "a spreadsheet's margins": [
     lines(
       fields(P).map((row) => `,${row}`),
@@ -192,6 +193,11 @@ export const FORMS = {
     S,
     "invalid",
     "invalid",
+    T,
+  ],
+  "JSON under a comment, in a fence": [
+    lines("// saved", "```json", JSON.stringify([P, nested(Q)], null, 1), "```"),
+    S,
     T,
   ],
   "JSON that is cut short": [`[\n"${P}",\n"${Q}",`, S, T, "invalid"],

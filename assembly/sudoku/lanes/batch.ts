@@ -4,7 +4,7 @@ import { readStates, writeStates } from "./convert";
 import { CELLS, copyLane, LANES, laneOf, STATE_BYTES } from "./state";
 
 /** A solution and a line feed, so that a run of solutions is ready to print. */
-export const SLOT_BYTES = CELLS + 1;
+const SLOT_BYTES = CELLS + 1;
 /** The text of an entry that holds no puzzle. It is readable, so that a gap needs no care in a group of eight. */
 export const GAP: usize = memory.data(CELLS);
 export const NO_ENTRY = -1;
@@ -71,6 +71,7 @@ export function takePuzzle(lane: usize): i32 {
     if (place == 0) readStates(text, INCOMING);
     if (load<usize>(text) == GAP) continue;
     copyLane(laneOf(INCOMING, place), lane);
+    setCount(entry, 0);
     return entry;
   }
   return NO_ENTRY;
@@ -82,7 +83,11 @@ export function giveSolution(entry: i32, lane: usize): void {
   if (++outgoing == LANES) flushSolutions();
 }
 
-export function giveCount(entry: i32, count: f64): void {
+export function countOf(entry: i32): f64 {
+  return load<f64>(counts + entry * sizeof<f64>());
+}
+
+export function setCount(entry: i32, count: f64): void {
   store<f64>(counts + entry * sizeof<f64>(), count);
 }
 

@@ -1,6 +1,6 @@
 // Guessing, for one lane: give a digit the first of its routes in a band, and leave the others in a frame.
 import { CHOICE_OFFSET, maskOf, PACKED_BAND_BYTES, packBand } from "./frames";
-import { BAND_BYTES, BANDS, DIGITS, ROUTES, VECTOR } from "./state";
+import { BAND_BYTES, BANDS, DIGITS, VECTOR } from "./state";
 
 /** A band, and in the low four bits a digit. */
 export type Choice = i32;
@@ -10,6 +10,10 @@ export const CHOICES = BANDS << DIGIT_BITS;
 export const NO_CHOICE: Choice = -1;
 
 const BAND_BITS = 3;
+/** The first digit of four packed masks. */
+const LOWEST_BITS: u64 = 0x0001_0001_0001_0001;
+/** The inverse square, and nothing for a digit that is settled. */
+const WEIGHT_BY_ROUTES: usize = memory.data<f32>([0, 0, 1 / 4, 1 / 9, 1 / 16, 1 / 25, 1 / 36]);
 
 function digitOf(choice: Choice): i32 {
   return choice & ((1 << DIGIT_BITS) - 1);
@@ -64,17 +68,17 @@ export function packAndChoose(lane: usize, frame: usize): Choice {
 export function mostBlamed(frame: usize, blame: usize): Choice {
   let best = NO_CHOICE;
   let bestScore: f32 = 0;
-  for (let choice = 0; choice < CHOICES; choice++) {
-    const band = frame + (choice >> DIGIT_BITS) * PACKED_BAND_BYTES;
-    const digit = digitOf(choice);
-    if (digit >= DIGITS) continue;
-    let routes = 0;
-    for (let route = 0; route < ROUTES; route++) routes += (maskOf(band, route) >> digit) & 1;
-    if (routes < 2) continue;
-    const score = f32(load<u32>(blame + (choice << 2)) + 1) / f32(routes * routes);
-    if (score <= bestScore) continue;
-    best = choice;
-    bestScore = score;
+  for (let band = 0; band < BANDS; band++) {
+    const packed = frame + band * PACKED_BAND_BYTES;
+    const first = load<u64>(packed);
+    const rest = load<u32>(packed, sizeof<u64>());
+    for (let digit = 0; digit < DIGITS; digit++) {
+      const routes = i32(popcnt((first >> digit) & LOWEST_BITS)) + popcnt((rest >> digit) & u32(LOWEST_BITS));
+      const choice = (band << DIGIT_BITS) | digit;
+      const score = f32(load<i32>(blame + (choice << 2)) + 1) * load<f32>(routes << 2, WEIGHT_BY_ROUTES);
+      best = select(choice, best, score > bestScore);
+      bestScore = select(score, bestScore, score > bestScore);
+    }
   }
   return best;
 }

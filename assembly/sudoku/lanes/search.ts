@@ -1,31 +1,36 @@
 // Eight depth-first searches that share their sweeps. Between sweeps, each lane that has halted gets its own step.
-// No lane sees another, so a puzzle's answer and its number of guesses depend on that puzzle alone.
-import { begun, flushSolutions, giveCount, giveSolution, NO_ENTRY, takePuzzle } from "./batch";
+// A puzzle has one lane to itself, so its answer and its guesses depend on that puzzle alone. Only a long
+// count, whose total is the same in any order, is shared out among lanes that would otherwise be idle.
+import { begun, countOf, flushSolutions, giveSolution, NO_ENTRY, setCount, takePuzzle } from "./batch";
 import { CHOICE_OFFSET, FRAME_BYTES, pack, unpack } from "./frames";
 import { CHOICES, Choice, isLopsided, mostBlamed, NO_CHOICE, packAndChoose, split } from "./guess";
 import { BANDS, DIGITS, LANES, laneOf, STATE } from "./state";
 import { deadLanes, forgetProgress, isComplete, sweep } from "./sweep";
 
 /** The count of a puzzle that needed more guesses than it was allowed. */
-export const UNKNOWN: f64 = -1;
+const UNKNOWN: f64 = -1;
+const ALL_LANES = (1 << LANES) - 1;
+const NEVER: u64 = u64.MAX_VALUE;
 
-/** From this many guesses on, a puzzle is worth a check that seldom finds anything. */
-const WARY_AFTER: u64 = 128;
-/** The guesses of a first attempt. The hardest proper puzzles seldom need as many. */
-const FIRST_PATIENCE: u64 = 1024;
+/** From this many guesses on, dead ends are blamed, and now and then the state is checked for what a sweep misses. */
+const WARY_AFTER: u64 = 32;
+const AUDIT_EVERY: u64 = 16;
 /** An attempt that is finding solutions is not stuck, so each earns it more guesses. */
 const PATIENCE_PER_SOLUTION: u64 = 64;
 
 @unmanaged
 class Search {
   entry: i32;
-  /** The next free frame. */
+  /** The oldest frame, and the next free one. */
+  bottom: usize;
   top: usize;
-  solutions: u64;
+  /** What this attempt has added to the entry's count. */
+  solutions: f64;
   guesses: u64;
   /** The number of guesses at which this attempt is given up. */
   restartAt: u64;
   isRestarted: bool;
+  hasFailedAudit: bool;
   hasGivenSolution: bool;
 }
 
@@ -39,8 +44,10 @@ const SEARCH_BYTES = STACK_OFFSET + (BANDS * DIGITS + 1) * FRAME_BYTES;
 const SEARCHES: usize = memory.data(LANES * SEARCH_BYTES, 64);
 
 let busyLanes = 0;
-let solutionLimit: u64 = 0;
+let solutionLimit: f64 = 0;
 let guessLimit: u64 = 0;
+let firstPatience: u64 = 0;
+let sharesWork = false;
 /** Over the finished puzzles of this batch. */
 export let totalGuesses: f64 = 0;
 
@@ -52,29 +59,29 @@ function partOf(search: Search, offset: i32): usize {
   return changetype<usize>(search) + offset;
 }
 
-function beginPuzzle(lane: i32): void {
+function beginSearch(lane: i32, entry: i32): void {
   const search = searchIn(lane);
-  search.entry = takePuzzle(laneOf(STATE, lane));
-  if (search.entry == NO_ENTRY) busyLanes &= ~(1 << lane);
-  search.top = partOf(search, STACK_OFFSET);
+  search.entry = entry;
+  search.bottom = search.top = partOf(search, STACK_OFFSET);
   search.solutions = 0;
   search.guesses = 0;
-  search.restartAt = FIRST_PATIENCE;
+  search.restartAt = firstPatience;
   search.isRestarted = false;
+  search.hasFailedAudit = false;
   search.hasGivenSolution = false;
+  busyLanes = entry == NO_ENTRY ? busyLanes & ~(1 << lane) : busyLanes | (1 << lane);
+  forgetProgress(lane);
 }
 
-function endPuzzle(lane: i32, count: f64): void {
-  const search = searchIn(lane);
-  giveCount(search.entry, count);
-  totalGuesses += f64(i64(search.guesses));
-  beginPuzzle(lane);
+function nextPuzzle(lane: i32): void {
+  totalGuesses += f64(i64(searchIn(lane).guesses));
+  beginSearch(lane, takePuzzle(laneOf(STATE, lane)));
 }
 
 function backtrack(lane: i32): void {
   const search = searchIn(lane);
-  if (search.top == partOf(search, STACK_OFFSET)) {
-    endPuzzle(lane, f64(i64(search.solutions)));
+  if (search.top == search.bottom) {
+    nextPuzzle(lane);
     return;
   }
   const frame = search.top - FRAME_BYTES;
@@ -89,8 +96,12 @@ function recordSolution(lane: i32): void {
   const search = searchIn(lane);
   if (!search.hasGivenSolution) giveSolution(search.entry, laneOf(STATE, lane));
   search.hasGivenSolution = true;
-  search.restartAt += PATIENCE_PER_SOLUTION;
-  if (++search.solutions == solutionLimit) endPuzzle(lane, f64(i64(solutionLimit)));
+  search.solutions++;
+  if (search.restartAt != NEVER) search.restartAt += PATIENCE_PER_SOLUTION;
+  // Another lane may have reached the limit already. Each stops at its next solution, or in `shareWork`.
+  const count = min(countOf(search.entry) + 1, solutionLimit);
+  setCount(search.entry, count);
+  if (count == solutionLimit) nextPuzzle(lane);
   else backtrack(lane);
 }
 
@@ -100,11 +111,24 @@ function recordSolution(lane: i32): void {
  */
 function restart(lane: i32): void {
   const search = searchIn(lane);
+  const count = countOf(search.entry);
+  if (count < solutionLimit) setCount(search.entry, count - search.solutions);
   unpack(partOf(search, ROOT_OFFSET), laneOf(STATE, lane));
-  search.top = partOf(search, STACK_OFFSET);
+  search.top = search.bottom;
   search.solutions = 0;
   search.restartAt = 2 * search.guesses;
   search.isRestarted = true;
+  // Old blame fades, so that one bad attempt does not steer all the rest.
+  const blame = partOf(search, BLAME_OFFSET);
+  for (let at = blame; at < blame + BLAME_BYTES; at += sizeof<u32>()) store<u32>(at, load<u32>(at) / 4);
+}
+
+/** Looks now and then, and at every guess once it has found something. */
+function failsAudit(search: Search, frame: usize): bool {
+  if (!search.hasFailedAudit && search.guesses % AUDIT_EVERY != 0) return false;
+  const fails = isLopsided(frame);
+  if (fails) search.hasFailedAudit = true;
+  return fails;
 }
 
 function guess(lane: i32): void {
@@ -113,10 +137,11 @@ function guess(lane: i32): void {
   const frame = search.top;
   const guesses = search.guesses;
   let choice = packAndChoose(state, frame);
-  if (choice == NO_CHOICE || (guesses >= WARY_AFTER && isLopsided(frame))) {
+  if (choice == NO_CHOICE || (guesses >= WARY_AFTER && failsAudit(search, frame))) {
     backtrack(lane);
   } else if (guesses == guessLimit) {
-    endPuzzle(lane, UNKNOWN);
+    setCount(search.entry, UNKNOWN);
+    nextPuzzle(lane);
   } else if (guesses == search.restartAt) {
     restart(lane);
   } else {
@@ -129,16 +154,40 @@ function guess(lane: i32): void {
   }
 }
 
-/** Starts on the batch. Each puzzle is searched until it has `limit` solutions or has had `maxGuesses`. */
-export function begin(limit: f64, maxGuesses: f64): void {
-  solutionLimit = u64(limit);
-  guessLimit = u64(maxGuesses);
-  totalGuesses = 0;
-  busyLanes = (1 << LANES) - 1;
-  for (let lane = 0; lane < LANES; lane++) {
-    beginPuzzle(lane);
-    forgetProgress(lane);
+/** Gives an idle lane the oldest frame of the deepest stack, which is likely to be the most work. */
+function shareWork(): void {
+  let donor = searchIn(0);
+  let deepest: usize = 0;
+  for (let lanes = busyLanes; lanes != 0; lanes &= lanes - 1) {
+    const search = searchIn(ctz(lanes));
+    if (countOf(search.entry) == solutionLimit) nextPuzzle(ctz(lanes));
+    else if (search.hasGivenSolution && search.top - search.bottom > deepest) {
+      donor = search;
+      deepest = search.top - search.bottom;
+    }
   }
+  if (deepest == 0 || busyLanes == ALL_LANES) return;
+  const idle = ctz(~busyLanes);
+  unpack(donor.bottom, laneOf(STATE, idle));
+  donor.bottom += FRAME_BYTES;
+  // Its root now holds solutions that another lane will count.
+  donor.restartAt = NEVER;
+  beginSearch(idle, donor.entry);
+  searchIn(idle).hasGivenSolution = true;
+}
+
+/**
+ * Starts on the batch. Each puzzle is searched until it has `limit` solutions or has had `maxGuesses`.
+ * Its first attempt gets `patience` guesses, which is 1 or more.
+ * With `shares`, guesses depend on the rest of the batch, so there must be no limit on them.
+ */
+export function begin(limit: f64, maxGuesses: f64, patience: u32, shares: bool): void {
+  firstPatience = patience;
+  solutionLimit = limit;
+  guessLimit = u64(maxGuesses);
+  sharesWork = shares;
+  totalGuesses = 0;
+  for (let lane = 0; lane < LANES; lane++) beginSearch(lane, takePuzzle(laneOf(STATE, lane)));
 }
 
 /** Searches for some sweeps, and returns whether there is more to do. Short calls let V8 swap in optimised code. */
@@ -152,6 +201,7 @@ export function advance(sweeps: i32): bool {
       else guess(lane);
       forgetProgress(lane);
     }
+    if (sharesWork && busyLanes != ALL_LANES) shareWork();
   }
   flushSolutions();
   return busyLanes != 0;

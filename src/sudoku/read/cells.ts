@@ -133,13 +133,22 @@ export function wrongLength(notation: Notation, length: number, unit: string): s
   return `${length} ${unit}${length === 1 ? "" : "s"}, but a ${kind} has ${wanted}`;
 }
 
+/** The commonest cells of all, which need no inference. */
+function asClassic(cells: Cells): string | undefined {
+  if (cells.length !== CLASSIC_CELLS) return undefined;
+  const isOneEach = typeof cells === "string" || cells.every((cell) => cell.length <= 1);
+  const text = typeof cells === "string" ? cells : cells.map((cell) => cell || BLANK).join("");
+  return isOneEach && /^[\d.*_xX-]+$/.test(text) ? text : undefined;
+}
+
 /** All the cells of one puzzle, in reading order. */
 export function readCells(cells: Cells, notation: Notation): Reading {
-  if (typeof cells === "string" && readsClassic(notation)) {
-    if (cells.length === PENCIL_MARKS) return readMarks(cells);
-    if (cells.length === CLASSIC_CELLS && /^[\d.*_xX-]+$/.test(cells)) {
-      const puzzle = classicPuzzle(cells);
-      if (!ROUNDED.test(cells)) return { puzzle };
+  if (readsClassic(notation)) {
+    if (typeof cells === "string" && cells.length === PENCIL_MARKS) return readMarks(cells);
+    const text = asClassic(cells);
+    if (text !== undefined) {
+      const puzzle = classicPuzzle(text);
+      if (typeof cells !== "string" || !ROUNDED.test(text)) return { puzzle };
       return { puzzle, warning: "only zeros follow the first 15 digits, so a spreadsheet may have rounded it" };
     }
   }

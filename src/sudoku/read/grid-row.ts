@@ -21,6 +21,8 @@ const RULE = /^[\s|!¦:+*.'`,;=_~\u2500-\u257f-]*$/;
 const DRAWN_RULE = /[+=~─━═┄┈╌]/;
 const DATE = /^(?:(?:19|20)\d\d([-.])\d\d?\1\d\d?|\d\d?([-.])\d\d?\2(?:19|20)\d\d)$/;
 const CELL = /^(?:-1|\d\d?|[.*_·-]{1,2}|\p{L}|)$/u;
+/** The commonest kind of row, which needs none of the care below: nine cells in threes, or with a space after each. */
+const PLAIN_ROW = /^(?=.*\d)[ |]{0,9}(?:(?:[\d.]{3}[ |]{0,3}){3}|(?:[\d.][ |]{1,3}){8}[\d.][ |]{0,9})$/;
 const SHORTEST_ROW = 3;
 /** A 9×9 grid in a spreadsheet may have empty columns beside it. */
 const WIDEST_MARGINS = 2;
@@ -43,9 +45,10 @@ function delimitedCells(text: string, notation: Notation): string[] | undefined 
       .trim()
       .replace(/^(\d\d?)\.0$/, "$1"),
   );
-  if (!fields.every((field) => CELL.test(field))) return undefined;
+  const [filled, strays] = [fields.filter((field) => field !== ""), fields.filter((field) => !CELL.test(field))];
+  // One stray among cells is a damaged row. One by itself is a title.
+  if (strays.length > (filled.length > 1 && notation.sizes.includes(fields.length) ? 1 : 0)) return undefined;
   // Where blanks are written out, an empty field is only an indent or a margin.
-  const filled = fields.filter((field) => field !== "");
   return filled.some(isBlankMark) && notation.sizes.includes(filled.length) ? filled : fields;
 }
 
@@ -61,12 +64,16 @@ function countTypos(cells: readonly string[], { symbols, sizes }: Notation): num
   const hasLetters = cells.length >= (sizes.find((size) => size > CLASSIC_DIGITS.length) ?? Number.POSITIVE_INFINITY);
   const lastLetter = String.fromCharCode("A".charCodeAt(0) + Math.min(cells.length, ALPHABET.length) - 1);
   const isLetter = (cell: string): boolean =>
-    hasLetters && cell.toUpperCase() >= "A" && cell.toUpperCase() <= lastLetter;
+    hasLetters && cell.length === 1 && cell.toUpperCase() >= "A" && cell.toUpperCase() <= lastLetter;
   const isSymbol = (cell: string): boolean => symbols?.toUpperCase().includes(cell.toUpperCase()) ?? isLetter(cell);
   return cells.filter((cell) => !isBlankMark(cell) && !/^\d+$/.test(cell) && !isSymbol(cell)).length;
 }
 
 export function readGridLine(line: string, notation: Notation): GridLine {
+  if (line === "") return "blank";
+  const plain = PLAIN_ROW.test(line) && line.replace(/[ |]/g, "");
+  if (plain && !DATE.test(line) && notation.symbols === undefined)
+    return { cells: plain.split(""), width: plain.length, hasTypo: false };
   const text = plainText(line);
   if (text.length > 20 * ALPHABET.length) return text.trim() === "" ? "blank" : "title";
   const bare = withoutBrackets(text);

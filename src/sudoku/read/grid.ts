@@ -25,6 +25,7 @@ const COUNTING = /^0?1234(?:5(?:6(?:7(?:89?)?)?)?)?(?:10\d+)?$/;
 
 function withoutMargins(rows: readonly Row[], size: number): string[] | undefined {
   const spare = Math.max(...rows.map(({ cells }) => cells.length - size));
+  if (spare === 0) return ([] as string[]).concat(...rows.map(({ cells }) => cells));
   const cut = ({ cells }: Row, left: number): string[] =>
     cells.length > size ? cells.slice(left, left + size) : [...cells];
   const keepsAll = (row: Row, left: number): boolean =>
@@ -78,7 +79,8 @@ export class GridReader {
     const isRow =
       line !== "title" && (this.#notation.sizes.includes(line.width) || Math.abs(line.width - this.#size) <= 2);
     if (isRow) {
-      yield* this.#addRow({ ...line, line: number, followsBlank: this.#followsBlank });
+      const { cells, width, hasTypo, filler } = line;
+      yield* this.#addRow({ cells, width, hasTypo, filler, line: number, followsBlank: this.#followsBlank });
     } else {
       yield* this.end();
       const { kind, length, reading, label } = findPuzzle(text, this.#notation);
@@ -113,7 +115,7 @@ export class GridReader {
 
   *#addRow(row: PlacedRow): Generator<SudokuRecord> {
     if (row.filler !== undefined && (row.width !== this.#size || this.#isKnownFiller(row))) return;
-    yield* this.#dropShortGrid(row);
+    if (!this.#isHeld && this.#run.length === this.#size) yield this.#takeShortGrid(row);
     const run = this.#run;
     const place = run.length % this.#size;
     run.push(row);
@@ -140,10 +142,10 @@ export class GridReader {
     return starts.some((row) => row.followsBlank) && !starts.every((row) => row.followsBlank);
   }
 
-  *#dropShortGrid(next: PlacedRow): Generator<SudokuRecord> {
-    if (this.#isHeld || this.#run.length < this.#size) return;
-    const start = next.followsBlank ? this.#size : this.#run.findLastIndex((row) => row.followsBlank);
-    yield this.#recordOf(this.#run.splice(0, start));
+  /** Call when a whole grid with an odd blank line is followed by another row. */
+  #takeShortGrid(next: PlacedRow): SudokuRecord {
+    const end = next.followsBlank ? this.#size : this.#run.findLastIndex((row) => row.followsBlank);
+    return this.#recordOf(this.#run.splice(0, end));
   }
 
   #isKnownFiller({ filler }: Row): boolean {
@@ -157,7 +159,7 @@ export class GridReader {
   }
 
   #isDoubtful(row: Row): boolean {
-    const text = row.cells.join("");
+    const text = row.cells[1] === "1" || row.cells[1] === "2" ? row.cells.join("") : "";
     const isCounting = text.length >= Math.min(row.width, CLASSIC_DIGITS.length) && COUNTING.test(text);
     return row.filler !== undefined || row.hasTypo || row.width !== this.#size || isCounting;
   }

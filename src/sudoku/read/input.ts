@@ -1,9 +1,10 @@
 // From the bytes of an input to the chunks of a batch: detects the form, and hands over to its reader.
 import { BitpruneError } from "../../errors.js";
-import { type Block, type Line, latin1, linesOf, readBlocks } from "../../text/lines.js";
+import { type Block, type Line, latin1, linesOf, readBlocks, splitLines } from "../../text/lines.js";
 import type { SudokuRecord } from "../puzzle.js";
 import type { Chunk, RecordChunk } from "./chunk.js";
 import { Detector, type TextForm } from "./detect.js";
+import { isBlankOrComment } from "./line.js";
 import type { Notation } from "./notation.js";
 import type { RowJoiner } from "./quoted.js";
 import { findTable, noSuchColumn, readRow, splitPlainRow, type Table } from "./table.js";
@@ -26,17 +27,22 @@ async function* replay<Item>(seen: Item[], rest: AsyncGenerator<Item>): AsyncGen
   yield* rest;
 }
 
-/** The start of the first line that is not blank. JSON and XML may have no line end for megabytes. */
+/** The start of the first line that is not blank or a comment. JSON and XML may have no line end for megabytes. */
 async function sniff(chunks: AsyncGenerator<Buffer>, seen: Buffer[]): Promise<string> {
-  let head = "";
-  for (let bytes = 0; head.length < SNIFFED_BYTES && !/[\r\n]/.test(head) && bytes < MAX_PREFACE_BYTES; ) {
+  let unfinished = "";
+  for (let bytes = 0; bytes < MAX_PREFACE_BYTES; ) {
     const next = await chunks.next();
     if (next.done) break;
     seen.push(Buffer.from(next.value));
     bytes += next.value.length;
-    head = (head + latin1(next.value)).trimStart().slice(0, SNIFFED_BYTES);
+    const lines = splitLines(unfinished + latin1(next.value)).map((line) => line.trimStart().slice(0, SNIFFED_BYTES));
+    unfinished = lines.pop() ?? "";
+    const first = [...lines, unfinished.length === SNIFFED_BYTES ? unfinished : ""].find(
+      (line) => !isBlankOrComment(line),
+    );
+    if (first !== undefined) return first;
   }
-  return head.split(/[\r\n]/)[0] ?? "";
+  return unfinished;
 }
 
 async function detect(blocks: AsyncGenerator<Block>, seen: Block[], notation: Notation): Promise<TextForm> {

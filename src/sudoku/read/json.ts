@@ -3,7 +3,7 @@
 import { BitpruneError, quote } from "../../errors.js";
 import { describeBytes } from "../../text/decode.js";
 import { type Block, linesOf } from "../../text/lines.js";
-import type { Reading, SudokuRecord } from "../puzzle.js";
+import { CLASSIC_CELLS, type Reading, type SudokuRecord } from "../puzzle.js";
 import { isBlankOrComment } from "./line.js";
 import type { Notation } from "./notation.js";
 import { PUZZLE_NAMES } from "./table.js";
@@ -48,7 +48,7 @@ function spanAt(text: string, start: number, limit: number): Span {
 
 function* spansIn(text: string, from: number, to: number): Generator<Span> {
   for (let at = from; at < to; ) {
-    if (/[\s,]/.test(text.charAt(at))) {
+    if (" \t\n,\u00a0\uFEFF".includes(text.charAt(at))) {
       at++;
       continue;
     }
@@ -104,16 +104,20 @@ class Walker {
       yield this.#recordAt(span, { reason: `the JSON is nested more than ${MAX_DEPTH} deep` });
     } else if (first === "{") {
       yield* this.#visitObject(span, depth);
-    } else if (first === "[" && this.#holdsPuzzles(span)) {
-      let last = span;
-      for (last of this.#childrenOf(span)) yield* this.#visit(last, depth + 1);
-      if (span.isClosed || !last.isClosed) return;
-      yield this.#recordAt({ ...span, start: span.end - 1 }, { reason: "the JSON ends before its list does" });
     } else {
       const parsed = span.end - span.start <= LONGEST_PUZZLE ? parse(this.#textOf(span)) : undefined;
-      const broken = { reason: `${quote(this.#textOf(span))} is not JSON for a puzzle` };
-      yield this.#recordAt(span, parsed ? readValue(parsed.value, this.#notation) : broken);
+      const reading = parsed && readValue(parsed.value, this.#notation);
+      const isClassic = reading?.puzzle?.cells.length === CLASSIC_CELLS;
+      if (first === "[" && !isClassic && this.#holdsPuzzles(span, reading)) yield* this.#visitList(span, depth);
+      else yield this.#recordAt(span, reading ?? { reason: `${quote(this.#textOf(span))} is not JSON for a puzzle` });
     }
+  }
+
+  *#visitList(span: Span, depth: number): Generator<SudokuRecord> {
+    let last = span;
+    for (last of this.#childrenOf(span)) yield* this.#visit(last, depth + 1);
+    if (span.isClosed || !last.isClosed) return;
+    yield this.#recordAt({ ...span, start: span.end - 1 }, { reason: "the JSON ends before its list does" });
   }
 
   *#visitObject(span: Span, depth: number): Generator<SudokuRecord> {
@@ -132,13 +136,13 @@ class Walker {
   }
 
   /** Whether a list holds puzzles, as against the cells or rows of one. */
-  #holdsPuzzles(list: Span): boolean {
+  #holdsPuzzles(list: Span, asOne: Reading | undefined): boolean {
     if (list.end - list.start > LONGEST_PUZZLE) return true;
     const children = [...this.#childrenOf(list)].map((child) => this.#textOf(child));
     if (children.some((child) => /^\{|^\[\s*[[{]/.test(child))) return true;
     const readsAsOne = (text: string): boolean => readValue(parse(text)?.value, this.#notation).puzzle !== undefined;
     // Sixteen rows of sixteen are 4×4 puzzles only if every one of them can be.
-    const isSquare = children.length === 16 && readsAsOne(this.#textOf(list));
+    const isSquare = children.length === 16 && asOne?.puzzle !== undefined;
     return isSquare
       ? children.every(readsAsOne)
       : children.some((child) => /^"\S{40}/.test(child) || readsAsOne(child));

@@ -19,8 +19,9 @@ const SPREADSHEET_NUMBER = /(?<![\w.])\d(?:[.,]\d{1,30})?E\+?(?:1[5-9]|[2-9]\d|\
 /** Anything shorter is as likely to be an id or a hash. */
 const SHORTEST_DAMAGED = 33;
 
+/** A Markdown fence counts as a comment. */
 export function isBlankOrComment(text: string): boolean {
-  return /^\s*(?:$|#|\/\/)/.test(plainText(text));
+  return /^\s*(?:$|#|\/\/|```[a-z]{0,9}$)/.test(plainText(text));
 }
 
 /** Hashes and words have few of the characters that fill a puzzle. */

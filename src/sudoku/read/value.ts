@@ -32,6 +32,7 @@ function readText(text: string, notation: Notation): Reading {
 
 function cellOf(value: unknown): string {
   if (value === null || value === undefined) return "";
+  if (typeof value === "number") return String(value);
   return typeof value === "string" ? value.trim() : quote(value);
 }
 
@@ -55,7 +56,8 @@ export function readValue(value: unknown, notation: Notation): Reading {
   if (items.filter(isRow).length <= items.length / 2) return readCells(items.map(cellOf), notation);
   const rows = items.map((row) => cellsOfRow(row, notation));
   const odd = rows.findIndex((row) => row.length !== rows.length);
-  if (odd < 0 && isPuzzleLength(notation, rows.length ** 2)) return readCells(rows.flat(), notation);
+  if (odd < 0 && isPuzzleLength(notation, rows.length ** 2))
+    return readCells(([] as string[]).concat(...rows), notation);
   const row = Math.max(odd, 0);
   return {
     reason: `there are ${rows.length} rows, and row ${row + 1} has ${rows[row]?.length} cells; no grid has that shape`,

@@ -25,7 +25,7 @@ export function drawnCells(puzzle: Puzzle, answer: Pick<Answer, "solution" | "di
   const mark = (cells: readonly number[] | undefined, trouble: Trouble): void => {
     for (const cell of cells ?? []) troubles.set(cell, trouble);
   };
-  mark(solution ? [] : [...clashesOf(puzzle)].flat(), "clash");
+  mark(solution ? [] : clashesOf(puzzle).flat(), "clash");
   mark(diagnosis.deadCells, "dead");
   mark(diagnosis.suspects, "suspect");
   mark(diagnosis.varying, "varying");
