@@ -162,7 +162,7 @@ test("submitters of one problem, and of another, each get their total", async (c
 });
 
 test("a server that is killed and keeps its data loses nothing, even with no submitter", async (context) => {
-  const server = await startServer(context, { settings: ["--appendonly", "yes"] });
+  const server = await startServer(context, { settings: ["--appendonly", "yes", "--appendfsync", "always"] });
   const spec = { units: 300, unitMs: 2, log: newLog() };
   const worker = await startWorker(server.url);
   await countNaps(spec, { queue: server.url, ...stoppingAt(100) }).catch(() => {});
@@ -250,6 +250,19 @@ test("a worker refuses jobs that are not orders, and goes on", async (context) =
   const { warnings } = await startWorker(url);
   await eventually(() => warnings.length === jobs.length);
   expect(warnings.join("\n")).toMatch(/refused a job: .*\n.*format is 2.*\n.*end must.*\n.*run can't.*\n.*no unit 20/);
+  expect(await countNaps({ units: 20 }, { queue: url })).toBe(totalOf(20));
+});
+
+test("a report counts only if it answers a job that is out, and stays within that job", async (context) => {
+  const { url, redis } = await startServer(context);
+  await countNaps({ units: 20 }, { queue: url, ...stoppingAt(0) }).catch(() => {});
+  const run = await redis.hget(runKey(20), "id");
+  const report = (end) => JSON.stringify({ end, sum: "1000", milliseconds: 1, worker: "late" });
+  const { tickets } = JSON.parse(await redis.hget(runKey(20), "state"));
+  expect(tickets[0]).toEqual({ revision: 1, start: 0, end: 1 });
+  const reports = { [`${run}-0-0-1`]: report(1), [`${run}-1-0-1`]: report(2), [`${run}-1-1-2`]: "{" };
+  await redis.hset(runKey(20).replace("run", "reports"), reports);
+  await startWorker(url);
   expect(await countNaps({ units: 20 }, { queue: url })).toBe(totalOf(20));
 });
 
