@@ -61,7 +61,7 @@ class Level {
 const LEVEL_BYTES: usize = offsetof<Level>();
 /** Keeps a descent through a vast problem linear in its size. */
 const MOST_ITEMS_SCANNED: i32 = 4096;
-const BRANCH_WORK: i32 = 30;
+const BRANCH_WORK: i32 = 20;
 
 /** The levels from `bottom` to `given` hold the decisions of the subproblem, and those up to `top` the search. */
 let bottom: Level = changetype<Level>(0);

@@ -37,6 +37,7 @@ export class Item {
 
 const NODE_BYTES: usize = 16;
 const ITEM_BYTES: usize = 32;
+const SWEEP_WORK: i64 = 9;
 const SATISFIED: i32 = 1 << 30;
 /** On the trail, marks a node that left its own ring along with the rest of its option. */
 const WHOLE_OPTION: usize = 1;
@@ -113,7 +114,7 @@ export function buildLists(): void {
   Tops.trail = allocate(u64(problem.optionCount) << 2);
   // Along one path an item is queued once here, and at most once for each node that it loses.
   Tops.queueHead = Tops.queueTail = allocate((entries + u64(problem.itemCount)) << 2);
-  hidingWork = 3 + (3 * problem.entryCount) / max(problem.optionCount, 1);
+  hidingWork = 4 + (2 * problem.entryCount) / max(problem.optionCount, 1);
 
   let last = root();
   for (let index = 0; index <= problem.itemCount; index++) {
@@ -133,8 +134,8 @@ export function buildLists(): void {
   for (let item = root().next; item != root(); item = item.next) if (item.degree <= 1) enqueue(item);
 }
 
-/** Takes a node from its item's ring, and returns whether that starves the item. */
-function unlink(node: Node): bool {
+/** Takes a node from its item's ring, and returns the item's new degree. */
+function unlink(node: Node): i32 {
   const up = node.up;
   const down = node.down;
   const item = node.item;
@@ -142,9 +143,7 @@ function unlink(node: Node): bool {
   down.up = up;
   const degree = item.degree - 1;
   item.degree = degree;
-  if (degree > 1) return false;
-  enqueue(item);
-  return degree < 1;
+  return degree;
 }
 
 function relink(node: Node): void {
@@ -157,8 +156,11 @@ function relink(node: Node): void {
 
 /** Takes a node's option out of every ring. */
 export function exclude(node: Node): void {
-  unlink(node);
-  for (let other = node.right; other != node; other = other.right) unlink(other);
+  let other = node;
+  do {
+    if (unlink(other) <= 1) enqueue(other.item);
+    other = other.right;
+  } while (other != node);
   store<usize>(Tops.trail, changetype<usize>(node) | WHOLE_OPTION);
   Tops.trail += 4;
   Tally.work += hidingWork;
@@ -170,19 +172,25 @@ export function exclude(node: Node): void {
  */
 function sweep(item: Item, color: i32, mayStop: bool): bool {
   let trail = Tops.trail;
-  let isStarved = false;
+  let tail = Tops.queueTail;
+  let least = 1;
   for (let node = item.down; node != headOf(item); node = node.down) {
     if (color != 0 && colorOf(node) == color) continue;
     store<Node>(trail, node);
     trail += 4;
     for (let other = node.right; other != node; other = other.right) {
-      if (inline.always(unlink(other))) isStarved = mayStop;
+      const degree = inline.always(unlink(other));
+      // Queued with no branch, since the processor could not predict one.
+      store<Item>(tail, other.item);
+      tail += usize(degree <= 1) << 2;
+      least = min(least, degree);
     }
-    if (isStarved) break;
+    if (mayStop && least < 1) break;
   }
-  Tally.work += i64((trail - Tops.trail) >> 2) * hidingWork;
+  Tally.work += SWEEP_WORK + i64((trail - Tops.trail) >> 2) * hidingWork;
   Tops.trail = trail;
-  return !isStarved;
+  Tops.queueTail = tail;
+  return least >= 1;
 }
 
 /** For an item that is about to be branched on. Whatever this starves, one of its options may yet feed. */
