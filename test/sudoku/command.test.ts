@@ -34,6 +34,15 @@ describe("sudoku solve", () => {
     expect(await runCommand(`sudoku solve ${args}`)).toMatchObject({ code, stdout: expect.stringMatching(stdout) });
   });
 
+  test("a file with no puzzle costs no other", async () => {
+    const cwd = scratchFolder({ "a.txt": P, "b.txt": "", "c.sdk": lines(rows(P)) });
+    expect(await runCommand("sudoku solve a.txt b.txt c.sdk", { cwd })).toMatchObject({
+      code: 2,
+      stdout: lines(S, S),
+      stderr: "bitprune: b.txt: found no puzzle\n",
+    });
+  });
+
   test("answers a line while the next is being typed", async () => {
     const { child, until, ended } = startCommand("sudoku solve");
     child.stdin.write(lines(P));

@@ -123,6 +123,19 @@ export const FORMS = {
   "dashes for rules and for blanks": [lines(banded(rows(dashed(P)), "-".repeat(9))), S],
   "a row of nine dashes": [lines([0, 3, 4, 8].flatMap((row) => [...rows(dashed(withoutRow(row))), ""])), S, S, S, S],
   "numbered columns": [lines("1 2 3 4 5 6 7 8 9", boxed(P, "|")), S],
+  "labelled rows": [
+    lines(
+      "    1 2 3   4 5 6   7 8 9",
+      boxed(P, "|").map((row, at) => `${"ABCDEFGHJ"[at]} | ${row} |`),
+      "",
+      boxed(Q, "|").map((row, at) => `${at + 1} | ${row}`),
+      "",
+      rows(P).map((row, at) => `Row ${at + 1}: ${row}`),
+    ),
+    S,
+    T,
+    S,
+  ],
   "a first row that counts": [
     lines(rows(patternGrid(3, 3, "123456789").join(""))),
     patternGrid(3, 3, "123456789").join(""),

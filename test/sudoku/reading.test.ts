@@ -49,6 +49,7 @@ describe("damage is named", () => {
   test.each([
     [lines(Z, Z.slice(0, 18).padEnd(81, "0")), /line 2: .*rounded/],
     [lines(Z, "1".padEnd(63, "0") + 2), /line 2: read as 8×8.*leading zeros/],
+    [lines(`${S} ${P}`, `${".".repeat(81)} ${S}`), /line 1: the first grid on the line/],
   ])("in a warning, where the puzzle can still be read", async (text, warning) => {
     const warnings = [];
     expect(shown(await solveAll(text, { onWarning: (message) => warnings.push(message) }))).toEqual([S, "multiple"]);

@@ -17,7 +17,7 @@ import { findPuzzle } from "../../sudoku/read/line.js";
 import { type Notation, notationOf } from "../../sudoku/read/notation.js";
 import type { TextFormat } from "../../sudoku/write/formats.js";
 import { wantsColour } from "../colour.js";
-import { Exit } from "../exit.js";
+import { Exit, reportFailure } from "../exit.js";
 import { type CommonFlags, wholeFlag } from "../flags.js";
 import type { Input } from "../input.js";
 import type { Session } from "../session.js";
@@ -147,30 +147,38 @@ export async function runBatch(command: Command, session: Session, question: Que
   const style = { format: flags.format as TextFormat, inColour: wantsColour(session.output().isTerminal) };
   const picture = flags.format === "svg" ? await import("../../sudoku/write/picture.js") : undefined;
   const spec: BatchSpec = { question, notation, output: picture ? "answers" : style };
-  const batch = new Batch(spec, session.run);
+  let bytesBefore = 0;
   const reporter = new Reporter(session, question.ask !== "explain");
   const totalBytes = sources.reduce(
     (sum, source) => sum + (Array.isArray(source) ? 0 : (source.size ?? Number.NaN)),
     0,
   );
 
+  async function answer(source: Source): Promise<void> {
+    const batch = new Batch(spec, session.run);
+    const pages = Array.isArray(source) ? batch.answerChunks([{ records: source }]) : batch.answerBytes(source.bytes());
+    for await (const page of pages) {
+      await reporter.take(picture ? firstAnswers(page, draw - reporter.answers.length) : page, source);
+      picture?.checkDrawable(reporter.answers.length, "draw the first few with --draw");
+      if (reporter.answers.length >= draw) break;
+      const fraction = totalBytes > 0 ? Math.min(1, (bytesBefore + batch.bytesTaken) / totalBytes) : undefined;
+      session.run.onProgress?.({ done: totalOf(reporter.tally), fraction });
+    }
+    bytesBefore += batch.bytesTaken;
+  }
+
+  // A file that can't be read costs no other, but the output is not complete.
+  let unreadable: BitpruneError | undefined;
   for (const source of sources) {
     if (reporter.answers.length >= draw) break;
-    try {
-      const pages = Array.isArray(source)
-        ? batch.answerChunks([{ records: source }])
-        : batch.answerBytes(source.bytes());
-      for await (const page of pages) {
-        await reporter.take(picture ? firstAnswers(page, draw - reporter.answers.length) : page, source);
-        picture?.checkDrawable(reporter.answers.length, "draw the first few with --draw");
-        if (reporter.answers.length >= draw) break;
-        const fraction = totalBytes > 0 ? Math.min(1, batch.bytesTaken / totalBytes) : undefined;
-        session.run.onProgress?.({ done: totalOf(reporter.tally), fraction });
-      }
-    } catch (error) {
-      throw Array.isArray(source) ? error : source.locate(error);
-    }
+    await answer(source).catch((cause: unknown) => {
+      const error = Array.isArray(source) ? cause : source.locate(cause);
+      if (unreadable) session.exitAtLeast(reportFailure(unreadable));
+      if (!(error instanceof BitpruneError && error.code === "INVALID_INPUT")) throw error;
+      unreadable = error;
+    });
   }
+  if (unreadable) throw unreadable;
   if (picture) await session.write(picture.drawAnswers(reporter.answers));
   return reporter;
 }

@@ -23,6 +23,8 @@ const DATE = /^(?:(?:19|20)\d\d([-.])\d\d?\1\d\d?|\d\d?([-.])\d\d?\2(?:19|20)\d\
 const CELL = /^(?:-1|\d\d?|[.*_·-]{1,2}|\p{L}|)$/u;
 /** The commonest kind of row, which needs none of the care below: nine cells in threes, or with a space after each. */
 const PLAIN_ROW = /^(?=.*\d)[ |]{0,9}(?:(?:[\d.]{3}[ |]{0,3}){3}|(?:[\d.][ |]{1,3}){8}[\d.][ |]{0,9})$/;
+/** What may name a row of nine: "A", "r1", "Row 1:", or "1" outside the frame. */
+const LABEL = /^ *(?:(?:[A-J]|[a-j]|[rR](?:ow)? ?\d)(?::? +|:|(?=[|│║]))|\d(?::| {0,2}(?=[|│║]( ?[^ |│║]){3})))/;
 const SHORTEST_ROW = 3;
 /** A 9×9 grid in a spreadsheet may have empty columns beside it. */
 const WIDEST_MARGINS = 2;
@@ -76,6 +78,10 @@ export function readGridLine(line: string, notation: Notation): GridLine {
     return { cells: plain.split(""), width: plain.length, hasTypo: false };
   const text = plainText(line);
   if (text.length > 20 * ALPHABET.length) return text.trim() === "" ? "blank" : "title";
+  const unlabelled = LABEL.test(text) && notation.symbols === undefined && text.replace(LABEL, "");
+  const labelled = unlabelled && !LABEL.test(unlabelled) && readGridLine(unlabelled, notation);
+  if (labelled && typeof labelled === "object" && labelled.cells.length === CLASSIC_DIGITS.length && !labelled.hasTypo)
+    return labelled;
   const bare = withoutBrackets(text);
   const delimited = delimitedCells(bare, notation);
   if (!delimited && isBlankOrComment(text)) return text.trim() === "" ? "blank" : "comment";

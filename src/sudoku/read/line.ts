@@ -129,5 +129,11 @@ export function findPuzzle(line: string, notation: Notation): Finding {
   // Beside a damaged puzzle, a full grid is its solution and a short one is an id.
   const damage = findDamage(text, fields, notation);
   if (damage && (best?.kind !== "open" || best.length < damage.length)) return damage;
+  const isLaterPuzzle = (field: string): boolean =>
+    field.length === best?.length && found(field, "", notation).kind === "open";
+  if (best?.kind === "full" && best.reading.puzzle && fields.some(isLaterPuzzle)) {
+    const warning = "the first grid on the line is taken as the puzzle, though it is full and a later one is not";
+    return { ...best, reading: { puzzle: best.reading.puzzle, warning } };
+  }
   return best ?? { reading: { reason: describeOther(fields, notation) }, kind: "other", length: 0, label: line };
 }

@@ -76,7 +76,7 @@ function namedColumn(fields: readonly string[], { column }: Notation): number | 
 
 /** The first column that has blanks. A longer grid goes first, since an id can pass for a small puzzle. */
 function likeliestColumn(findings: readonly Finding[]): number {
-  const longest = Math.max(...findings.map(({ reading, length }) => (reading.puzzle ? length : 0)));
+  const longest = findings.reduce((most, { reading, length }) => Math.max(most, reading.puzzle ? length : 0), 0);
   const isLong = ({ length }: Finding): boolean => length > longest / 2;
   const columnOf = (kind: Finding["kind"]): number => findings.findIndex((it) => it.kind === kind && isLong(it));
   return (["open", "damaged", "full"] as const).map(columnOf).find((column) => column >= 0) ?? 0;
