@@ -22,13 +22,13 @@ function filesIn(path) {
 }
 
 /**
- * Covers the names of the outputs too, so that a deleted one is built again.
+ * Covers the outputs too, so that one that was deleted or damaged is built again.
  * @param {Target} target
  * @returns {string}
  */
 function stampOf({ sources, outputs }) {
-  const hash = createHash("sha256").update(outputs.flatMap(filesIn).join());
-  for (const file of [...sources, ...TOOLCHAIN].flatMap(filesIn)) {
+  const hash = createHash("sha256");
+  for (const file of [...sources, ...TOOLCHAIN, ...outputs].flatMap(filesIn)) {
     hash.update(file).update(readFileSync(join(root, file)));
   }
   return hash.digest("hex");
