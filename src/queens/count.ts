@@ -1,4 +1,4 @@
-import { requireOptions } from "../arguments.js";
+import { requireOptions, trueOrFalse } from "../arguments.js";
 import { BitpruneError } from "../errors.js";
 import { answerCount } from "../run/count.js";
 import type { CountJob, CountKind } from "../run/count-job.js";
@@ -21,7 +21,7 @@ export interface QueensJob extends CountJob {
 export async function queensJob(size: number, options: CountQueensOptions): Promise<QueensJob> {
   requireOptions(options);
   const board = boardOf(size, options);
-  if (options.distinct && isConstrained(options)) {
+  if (trueOrFalse("distinct", options.distinct) && isConstrained(options)) {
     const reason = "placed queens and blocked squares don't turn with the board";
     throw new BitpruneError("INVALID_ARGUMENT", `distinct solutions can't be counted here: ${reason}`);
   }
