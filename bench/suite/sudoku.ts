@@ -4,7 +4,7 @@ import { Engines } from "../../src/sudoku/engines.js";
 import { generateSudoku } from "../../src/sudoku/generate.js";
 import { classicPuzzle } from "../../src/sudoku/puzzle.js";
 import { type SudokuLineResult, type SudokusOptions, solveSudokus } from "../../src/sudoku/solve-many.js";
-import { mistypedSudokus, properSudokus, shuffledSudokus } from "../generators/sudoku.js";
+import { hardSudokus, mistypedSudokus, properSudokus, shuffledSudokus } from "../generators/sudoku.js";
 import { countSolutions, solves } from "./plain-sudoku.js";
 import { collect, ON_THIS_THREAD, once } from "./shared.js";
 
@@ -13,14 +13,7 @@ const SEED = 1;
 const ORIGINALS = 16;
 const NEWSPAPER_CLUES = 34;
 
-/** What `hardSudokus(4, 1)` climbs to. The climb takes seconds, and every round is a new process. */
-const HARD: readonly string[] = [
-  "...15.4...38...7..5....2....8.2..13.7...6.....938..6.........6..6.9..87..4.......",
-  ".6.93....3....8....8..2.....4..13.522.......7..5..249....2..5....7.6...41..3...7.",
-  ".8...1.6....4...3...6.7.2..35......2......6....4..7153...9..32.5..........2.148..",
-  ".4....1....2.98....6..5.28.........4.8..6.91...13...5.2....73....7......8....5..7",
-];
-
+const hard = once(() => hardSudokus(ORIGINALS, SEED));
 const easy = once(() => properSudokus(ORIGINALS, SEED, NEWSPAPER_CLUES));
 const easyFile = once(() => shuffledSudokus(easy(), 2000, SEED));
 
@@ -99,9 +92,9 @@ export function fileCase(
 export const sudokuCases: readonly BenchCase[] = [
   engineCase("lanes", "easy", easy, 2000),
   engineCase("lanes", "minimal", () => properSudokus(ORIGINALS, SEED), 2000),
-  engineCase("lanes", "hard", () => HARD, 1000),
+  engineCase("lanes", "hard", hard, 200),
   engineCase("lanes", "mistyped", () => mistypedSudokus(easy(), 200, SEED), 2000),
-  engineCase("cover", "hard", () => HARD, 8),
+  engineCase("cover", "hard", hard, 4),
   fileCase("sudoku/read-lines", 2000, ON_THIS_THREAD),
   fileCase("sudoku/read-csv", 200, ON_THIS_THREAD, asTable),
   fileCase("sudoku/read-grids", 50, ON_THIS_THREAD, asGrids),

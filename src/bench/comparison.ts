@@ -8,7 +8,7 @@ export const COMPARISON_FORMAT = "bitprune-bench-comparison";
 export interface TimeChange {
   /** The median ratio. */
   readonly ratio: number;
-  /** Its confidence interval: 95%, and stricter for a slow-down that was confirmed. */
+  /** Its confidence interval: 95%, and stricter for a suspected slow-down that was run again. */
   readonly low: number;
   readonly high: number;
   /** How many processes of each build it rests on. */

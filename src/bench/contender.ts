@@ -1,5 +1,6 @@
 // One build under measurement: its runner process, and what its cases have given so far.
 import { BitpruneError } from "../errors.js";
+import type { BenchOptions } from "./options.js";
 import { printable } from "./printable.js";
 import { type ListedCase, type Operation, type Outcome, PROTOCOL, type ReplyOf, type RequestOf } from "./protocol.js";
 import { provenanceOf } from "./provenance.js";
@@ -10,7 +11,19 @@ import type { Target } from "./target.js";
 /** More digits than any timing deserves, and few enough for a file that people read. */
 const TIME_DIGITS = 5;
 
-function whyUnsteady(first: CaseResult, later: Outcome): string | undefined {
+/** Ends the work on a case. `tryCase` catches it. */
+class CaseFailure extends Error {
+  readonly contender: Contender;
+  readonly wasKilled: boolean;
+
+  constructor(contender: Contender, reason: string, wasKilled = false) {
+    super(reason);
+    this.contender = contender;
+    this.wasKilled = wasKilled;
+  }
+}
+
+function whyUnsteady(first: Partial<Outcome>, later: Outcome): string | undefined {
   if (later.answer !== first.answer) return `its answer varies: ${first.answer}, then ${later.answer}`;
   return later.work === first.work ? undefined : `its work varies: ${first.work}, then ${later.work}`;
 }
@@ -18,18 +31,16 @@ function whyUnsteady(first: CaseResult, later: Outcome): string | undefined {
 export class Contender {
   readonly #target: Target;
   readonly #newRunner: () => Runner;
+  readonly #onWarning: BenchOptions["onWarning"];
   readonly #results: Map<string, CaseResult> = new Map();
   #runner: Runner | undefined;
   #listed: readonly ListedCase[] = [];
   #provenance: Promise<Provenance> | undefined;
 
-  constructor(target: Target, newRunner: () => Runner) {
+  constructor(target: Target, options: BenchOptions, newRunner?: () => Runner) {
     this.#target = target;
-    this.#newRunner = newRunner;
-  }
-
-  static of(target: Target, signal: AbortSignal | undefined): Contender {
-    return new Contender(target, () => new RunnerProcess(target.command, signal));
+    this.#newRunner = newRunner ?? ((): Runner => new RunnerProcess(target.command, options.signal));
+    this.#onWarning = options.onWarning;
   }
 
   /** All the cases of the suite, once it has been started. */
@@ -61,39 +72,29 @@ export class Contender {
   async check(names: ReadonlySet<string>): Promise<void> {
     for (const { name, quick } of this.#listed.filter((listed) => names.has(listed.name))) {
       this.#results.set(name, { name, quick, times: [] });
-      const reply = await this.#ask(name, "check", { name });
-      if (!reply) continue;
-      const { input, answer, expected, work } = reply;
-      const isWrong = expected !== undefined && answer !== expected;
-      const failure = isWrong ? `wrong answer: ${answer}, where ${expected} is right` : undefined;
-      this.#results.set(name, {
-        name,
-        quick,
-        failure,
-        input,
-        answer,
-        checked: expected !== undefined,
-        work,
-        times: [],
+      await tryCase(name, async () => {
+        const { input, answer, expected, work } = await this.#ask("check", { name });
+        const checked = expected !== undefined;
+        this.#results.set(name, { name, quick, input, answer, checked, work, times: [] });
+        if (checked && answer !== expected) this.fail(name, `wrong answer: ${answer}, where ${expected} is right`);
       });
     }
     await this.stop();
   }
 
-  /** Prepares a case for timing. False if it fails. */
-  async open(name: string): Promise<boolean> {
-    return (await this.#ask(name, "open", { name })) !== undefined;
+  async open(name: string): Promise<void> {
+    await this.#ask("open", { name });
   }
 
-  /** The milliseconds of one call of the open case, or nothing if it fails. */
-  async time(name: string, forMs: number): Promise<number | undefined> {
-    return (await this.#ask(name, "time", { ms: forMs }))?.ms;
+  /** The milliseconds of one call of the open case. */
+  async time(forMs: number): Promise<number> {
+    return (await this.#ask("time", { ms: forMs })).ms;
   }
 
   /** Fails the open case unless its latest call gave what its first did. Code can go wrong once it is optimised. */
   async recheck(name: string): Promise<void> {
-    const outcome = await this.#ask(name, "outcome", {});
-    if (outcome) this.#update(name, (first) => ({ failure: whyUnsteady(first, outcome) }));
+    const reason = whyUnsteady(this.#results.get(name) ?? {}, await this.#ask("outcome", {}));
+    if (reason) throw new CaseFailure(this, reason);
   }
 
   addTime(name: string, ms: number): void {
@@ -102,6 +103,14 @@ export class Contender {
 
   forgetTimes(name: string): void {
     this.#update(name, () => ({ times: [] }));
+  }
+
+  fail(name: string, failure: string): void {
+    this.#update(name, () => ({ failure }));
+  }
+
+  warn(name: string, message: string): void {
+    this.#onWarning?.(printable(`${name}, in ${this.#target.description}: ${message}`));
   }
 
   isSound(name: string): boolean {
@@ -119,12 +128,33 @@ export class Contender {
     if (result) this.#results.set(name, { ...result, ...change(result) });
   }
 
-  async #ask<Op extends Operation>(name: string, op: Op, request: RequestOf<Op>): Promise<ReplyOf<Op> | undefined> {
+  async #ask<Op extends Operation>(op: Op, request: RequestOf<Op>): Promise<ReplyOf<Op>> {
     const reply = await (await this.start()).ask(op, request);
     if (!("error" in reply)) return reply;
-    this.#update(name, () => ({ failure: reply.error }));
-    // The process may be dead or in disorder, so the next case gets a new one.
+    // The process may be dead or in disorder, so whatever comes next gets a new one.
     await this.stop();
+    throw new CaseFailure(this, reply.error, reply.wasKilled);
+  }
+}
+
+/**
+ * Does some work on a case. If the case fails, that is recorded and there is no result.
+ * A death by signal is tried again once, since it may be Node's or the machine's doing and not the case's.
+ */
+export async function tryCase<Result>(
+  name: string,
+  work: () => Promise<Result>,
+  mayRetry = true,
+): Promise<Result | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof CaseFailure)) throw error;
+    if (error.wasKilled && mayRetry) {
+      error.contender.warn(name, `${error.message}, so it is run again`);
+      return tryCase(name, work, false);
+    }
+    error.contender.fail(name, error.message);
     return undefined;
   }
 }

@@ -67,9 +67,8 @@ class PairedTrial {
 
   #convict(name: string, newRounds: number, risk: number): boolean {
     const estimate = estimateMedian(this.#ratios.get(name)?.slice(-newRounds) ?? [], risk);
-    if (!estimate || estimate.low <= this.#limit) return false;
-    this.changes.set(name, timeChange(estimate, newRounds, this.#limit));
-    return true;
+    if (estimate) this.changes.set(name, timeChange(estimate, newRounds, this.#limit));
+    return this.changes.get(name)?.verdict === "slower";
   }
 }
 

@@ -18,7 +18,7 @@ export interface CaseResult {
   readonly checked?: boolean;
   /** The count that the case's `work` gave. */
   readonly work?: number;
-  /** Milliseconds a call: one median for each process in which the case was timed. */
+  /** Milliseconds a call: the best sample of each process in which the case was timed. */
   readonly times: readonly number[];
 }
 

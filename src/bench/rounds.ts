@@ -1,22 +1,23 @@
-// A round times some cases in new processes, one for each build. Two processes of one build can differ steadily,
-// by what the JIT chose, where memory lies or which core they got. More pairs don't average that away; more
-// processes do. So a round, however many pairs it has, counts as one observation.
+// A round times some cases in a pair of new processes, one for each build. Two processes of one build can differ
+// steadily, by what the JIT chose, where memory lies or which core they got. More samples don't average that away;
+// more processes do. So a round counts as one observation.
 import type { Progress } from "../run/options.js";
-import { type Contender, withStarted } from "./contender.js";
-import { FEWEST_VALUES, median } from "./statistics.js";
+import { type Contender, tryCase, withStarted } from "./contender.js";
+import { FEWEST_VALUES } from "./statistics.js";
 
-/** Milliseconds that each build spends on a case in a round. A case whose one call takes longer gets the least. */
+/** Milliseconds that each build spends on a case in a round. It gets two calls at least, however long they take. */
 export interface Effort {
   readonly sampleMs: number;
-  readonly warmUpMs: number;
-  readonly timedMs: number;
+  readonly leastMs: number;
+  /** For a case that keeps getting faster, as the JIT works on it. */
+  readonly mostMs: number;
 }
 
-export const QUICK: Effort = { sampleMs: 2, warmUpMs: 8, timedMs: 16 };
-export const THOROUGH: Effort = { sampleMs: 4, warmUpMs: 30, timedMs: 64 };
+export const QUICK: Effort = { sampleMs: 2, leastMs: 20, mostMs: 80 };
+export const THOROUGH: Effort = { sampleMs: 2, leastMs: 70, mostMs: 210 };
 
-/** For each contender, its samples. Those at the same index were taken back to back. */
-type Samples = Map<Contender, number[]>;
+/** A case is warm once the later half of its samples gained no more than this on the earlier half. */
+const WARM_GAIN = 1.03;
 
 export class Rounds {
   readonly #contenders: readonly Contender[];
@@ -29,17 +30,17 @@ export class Rounds {
     this.#onProgress = onProgress;
   }
 
-  /** Runs a round. For each case that did not fail, gives the median over the pairs of head ÷ base. */
+  /** Runs a round. For each case that did not fail, gives head ÷ base. */
   async next(names: readonly string[], effort: Effort): Promise<Map<string, number>> {
     const order = this.#count % 2 === 0 ? this.#contenders : this.#contenders.toReversed();
     const ratios = new Map<string, number>();
     await withStarted(order, async () => {
       for (const name of names) {
-        const samples = await sampleCase(order, name, effort);
-        if (!samples) continue;
-        for (const [contender, times] of samples) contender.addTime(name, median(times));
-        const [base = [], head = base] = this.#contenders.map((contender) => samples.get(contender));
-        ratios.set(name, median(head.map((ms, pair) => ms / (base[pair] ?? Number.NaN))));
+        const times = await timeCase(order, name, effort);
+        if (!times) continue;
+        for (const [contender, ms] of times) contender.addTime(name, ms);
+        const [base = Number.NaN, head = base] = this.#contenders.map((contender) => times.get(contender));
+        ratios.set(name, head / base);
       }
     });
     const done = ++this.#count;
@@ -54,32 +55,33 @@ export class Rounds {
   }
 }
 
-/** Takes the turns again and again, until each contender has had about `forMs`. Nothing if the case fails. */
-async function sampleInTurns(
-  turns: readonly Contender[],
-  name: string,
-  sampleMs: number,
-  forMs: number,
-): Promise<Samples | undefined> {
-  const samples: Samples = new Map(turns.map((contender) => [contender, []]));
-  for (let spentMs = 0; spentMs < forMs * samples.size; ) {
-    for (const contender of turns) {
-      const ms = await contender.time(name, sampleMs);
-      if (ms === undefined) return undefined;
-      samples.get(contender)?.push(ms);
-      spentMs += Math.max(ms, sampleMs);
-    }
-  }
-  return samples;
+function isWarm(samples: readonly number[]): boolean {
+  return Math.min(...samples.slice(0, samples.length / 2)) <= WARM_GAIN * Math.min(...samples);
 }
 
-async function sampleCase(order: readonly Contender[], name: string, effort: Effort): Promise<Samples | undefined> {
-  const areSound = (): boolean => order.every((contender) => contender.isSound(name));
-  if (!areSound()) return undefined;
-  for (const contender of order) if (!(await contender.open(name))) return undefined;
-  if (!(await sampleInTurns(order, name, effort.sampleMs, effort.warmUpMs))) return undefined;
-  // A B B A: a drift, or an advantage in going first, falls on both alike.
-  const samples = await sampleInTurns([...order, ...order.toReversed()], name, effort.sampleMs, effort.timedMs);
-  for (const contender of samples?.keys() ?? []) await contender.recheck(name);
-  return areSound() ? samples : undefined;
+/** Each contender's fastest sample, since cold code and other programs only ever add time. */
+async function bestTimes(order: readonly Contender[], name: string, effort: Effort): Promise<Map<Contender, number>> {
+  const samples = new Map<Contender, number[]>(order.map((contender) => [contender, []]));
+  for (const contender of order) await contender.open(name);
+  let spentMs = 0;
+  while (spentMs < ([...samples.values()].every(isWarm) ? effort.leastMs : effort.mostMs)) {
+    // A B B A: a drift, or an advantage in going first, falls on both alike.
+    for (const contender of [...order, ...order.toReversed()]) {
+      const ms = await contender.time(effort.sampleMs);
+      samples.get(contender)?.push(ms);
+      spentMs += Math.max(ms, effort.sampleMs) / order.length;
+    }
+  }
+  for (const contender of order) await contender.recheck(name);
+  return new Map(Array.from(samples, ([contender, times]) => [contender, Math.min(...times)]));
+}
+
+/** Nothing if the case fails, or has failed before. */
+async function timeCase(
+  order: readonly Contender[],
+  name: string,
+  effort: Effort,
+): Promise<Map<Contender, number> | undefined> {
+  if (!order.every((contender) => contender.isSound(name))) return undefined;
+  return tryCase(name, () => bestTimes(order, name, effort));
 }

@@ -12,7 +12,7 @@ import { findTarget } from "./target.js";
  */
 export async function runBenchmarks(options: BenchOptions = {}): Promise<BenchResults> {
   checkBenchOptions(options);
-  const contender = Contender.of(findTarget(undefined, options.suite), options.signal);
+  const contender = new Contender(findTarget(undefined, options.suite), options);
   return withStarted([contender], async () => {
     const names = selectCases(contender.cases, options);
     await contender.check(names);

@@ -5,9 +5,11 @@ import { BitpruneError, messageOf } from "../errors.js";
 import { throwIfStopped } from "../run/options.js";
 import type { Failure, Operation, ReplyOf, RequestOf } from "./protocol.js";
 
+type Breakdown = Failure & { readonly wasKilled?: boolean };
+
 export interface Runner {
   /** A crash is a failure like any other. */
-  ask<Op extends Operation>(op: Op, request: RequestOf<Op>): Promise<ReplyOf<Op> | Failure>;
+  ask<Op extends Operation>(op: Op, request: RequestOf<Op>): Promise<ReplyOf<Op> | Breakdown>;
   close(): Promise<void>;
 }
 
@@ -30,7 +32,7 @@ export class RunnerProcess implements Runner {
   readonly #child: ChildProcess;
   readonly #signal: AbortSignal | undefined;
   /** Says why the process ended. */
-  readonly #ended: Promise<Failure>;
+  readonly #ended: Promise<Breakdown>;
   #lastId = 0;
   #onReply: (reply: unknown) => void = () => {};
   #startFailure: unknown;
@@ -55,7 +57,7 @@ export class RunnerProcess implements Runner {
         resolve({ error: messageOf(error) });
       });
       child.on("exit", (code, killer) => {
-        const finish = (): void => resolve({ error: describeExit(code, killer, stderr) });
+        const finish = (): void => resolve({ error: describeExit(code, killer, stderr), wasKilled: killer !== null });
         if (!child.stderr || child.stderr.closed) return finish();
         child.stderr.on("close", finish);
         // A process that a case started may hold the pipe open.
@@ -64,7 +66,7 @@ export class RunnerProcess implements Runner {
     });
   }
 
-  async ask<Op extends Operation>(op: Op, request: RequestOf<Op>): Promise<ReplyOf<Op> | Failure> {
+  async ask<Op extends Operation>(op: Op, request: RequestOf<Op>): Promise<ReplyOf<Op> | Breakdown> {
     const reply = await new Promise((resolve) => {
       this.#onReply = resolve;
       void this.#ended.then(resolve);
@@ -74,7 +76,7 @@ export class RunnerProcess implements Runner {
     throwIfStopped(this.#signal);
     const cause = this.#startFailure;
     if (cause) throw new BitpruneError("WORKER_FAILED", `can't start a process: ${messageOf(cause)}`, { cause });
-    return reply as ReplyOf<Op> | Failure;
+    return reply as ReplyOf<Op> | Breakdown;
   }
 
   /** Waits for the end, since a process that is still leaving would disturb the next timing. */

@@ -21,7 +21,7 @@ async function locating(where: string, read: () => Promise<BenchResults>): Promi
 async function openSide(role: string, given: unknown, options: BenchOptions, home?: string): Promise<Side> {
   if (typeof given !== "string") return locating(role, async () => checkResults(given));
   const kind = kindOfPath(given);
-  if (kind === "folder") return Contender.of(findTarget(given, options.suite, home), options.signal);
+  if (kind === "folder") return new Contender(findTarget(given, options.suite, home), options);
   if (kind === "file") return locating(given, () => readResults(createReadStream(given)));
   throw new BitpruneError("INVALID_ARGUMENT", `can't read ${given}: there is no such file or folder`);
 }
@@ -30,7 +30,7 @@ export async function openSides(base: unknown, head: unknown, options: BenchOpti
   const home = typeof head === "string" && kindOfPath(head) === "folder" ? head : undefined;
   const headSide =
     head === undefined
-      ? Contender.of(findTarget(undefined, options.suite), options.signal)
+      ? new Contender(findTarget(undefined, options.suite), options)
       : await openSide("head", head, options, home);
   const baseSide = await openSide("base", base, options, home);
   const saved = [baseSide, headSide].filter((side): side is BenchResults => !(side instanceof Contender));

@@ -54,6 +54,19 @@ describe("bench run", () => {
     ]);
   });
 
+  test("runs a case again if a signal kills its process, and fails it if that happens twice", async () => {
+    const die = `process.kill(process.pid, "SIGKILL")`;
+    const once = `{ name: "once", run() { if (!fs.existsSync("died")) { fs.writeFileSync("died", ""); ${die}; } } }`;
+    const suite = `import fs from "node:fs"; ${suiteOf(once, `{ name: "always", run: () => ${die} }`)}`;
+    const cwd = scratchFolder({ "s.mjs": suite });
+    const { stdout, stderr } = await runCommand("bench run --suite s.mjs --no-time --json", { cwd });
+    expect(JSON.parse(stdout).cases.map(({ failure }) => failure)).toEqual([
+      undefined,
+      "its process ended with SIGKILL",
+    ]);
+    expect(stderr).toContain("warning: once, in s.mjs: its process ended with SIGKILL, so it is run again");
+  });
+
   test("runs the built-in suite, and records the commit and the version", async () => {
     const { code, stdout } = await runCommand("bench run --filter queens/backtrack --no-time --json");
     const { bitprune, commit, cases } = JSON.parse(stdout);

@@ -18,7 +18,7 @@ export function jitter(random, deviation) {
  * `outcome` gives a case's answer and work.
  */
 export function simulatedBuild(names, newProcess, outcome = (_name) => ({ answer: "1" })) {
-  return new Contender(NOWHERE, () => {
+  return new Contender(NOWHERE, {}, () => {
     const nextTime = newProcess();
     let open = "";
     const replies = {
