@@ -1,7 +1,7 @@
 // Builds each part of dist/ whose sources have changed. Staleness goes by content, since git does not keep file times.
 import { createHash } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { readJson, root, runOrExit } from "./project.js";
 
 const STAMPS = "dist/stamps.json";
@@ -61,7 +61,31 @@ async function compileKernel(entry, name, output) {
 function compileTypeScript() {
   for (const folder of ["dist/src", "dist/bench"]) rmSync(join(root, folder), { recursive: true, force: true });
   runOrExit(process.execPath, [join(root, "node_modules/typescript/bin/tsc")]);
-  chmodSync(join(root, "dist/src/cli/main.js"), 0o755);
+}
+
+/**
+ * The command ships as a few CommonJS chunks, which start 30 to 50 ms sooner than its many ES modules.
+ * @returns {Promise<void>}
+ */
+async function bundleCommand() {
+  const { build } = await import("rolldown");
+  const dir = join(root, "dist/command");
+  await build({
+    input: { bitprune: join(root, "dist/src/cli/main.js") },
+    platform: "node",
+    external: (id) => !isAbsolute(id) && !/^[.#]/.test(id),
+    checks: { ineffectiveDynamicImport: false },
+    output: {
+      dir,
+      cleanDir: true,
+      format: "cjs",
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "[name].cjs",
+      comments: false,
+      dynamicImportInCjs: false,
+    },
+  });
+  chmodSync(join(dir, "bitprune.cjs"), 0o755);
 }
 
 /**
@@ -94,10 +118,18 @@ const typeScriptTarget = {
   build: compileTypeScript,
 };
 
+/** @type {Target} */
+const commandTarget = {
+  name: "the command",
+  sources: ["dist/src", "dist/kernels"],
+  outputs: ["dist/command"],
+  build: bundleCommand,
+};
+
 /** @type {Record<string, string>} */
 const stamps = readJson(STAMPS) ?? {};
 mkdirSync(join(root, "dist/kernels"), { recursive: true });
-for (const target of [...kernelTargets(), typeScriptTarget]) {
+for (const target of [...kernelTargets(), typeScriptTarget, commandTarget]) {
   if (stamps[target.name] === stampOf(target)) continue;
   console.error(`Building ${target.name}`);
   // A build that fails half-way must not pass for the one before it.

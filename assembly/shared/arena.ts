@@ -5,6 +5,8 @@ const PAGE_BITS = 16;
 const CACHE_LINE: u64 = 64;
 /** Addresses stay positive as i32, which is how JavaScript receives them. */
 const ADDRESS_LIMIT: u64 = 0x7fff0000;
+/** Each growth is a slow call and may set off V8's collector, while pages that are never touched cost nothing. */
+const SPARE_PAGES = 32;
 
 let top: usize = __heap_base;
 
@@ -14,7 +16,7 @@ export function allocate(bytes: u64): usize {
   const end = start + bytes;
   if (end > ADDRESS_LIMIT) outOfMemory();
   const missingPages = i32((end + CACHE_LINE) >> PAGE_BITS) + 1 - memory.size();
-  if (missingPages > 0 && memory.grow(missingPages) < 0) outOfMemory();
+  if (missingPages > 0 && memory.grow(missingPages + SPARE_PAGES) < 0 && memory.grow(missingPages) < 0) outOfMemory();
   top = usize(end);
   return usize(start);
 }

@@ -61,7 +61,7 @@ function existing(folder: string | undefined, name: string): string | undefined 
 
 /** The command line that runs this build. */
 export function bitprune(...args: readonly string[]): string[] {
-  return [process.execPath, fileURLToPath(new URL("../../src/cli/main.js", import.meta.url)), ...args];
+  return [process.execPath, fileURLToPath(new URL("../../command/bitprune.cjs", import.meta.url)), ...args];
 }
 
 /** The first group of `pattern` in what a program printed, on either stream. */

@@ -7,7 +7,7 @@ import type { RunOptions } from "../../src/run/options.js";
 import { SOLUTIONS } from "./queens.js";
 import { fileCase } from "./sudoku.js";
 
-const COMMAND = fileURLToPath(new URL("../../src/cli/main.js", import.meta.url));
+const COMMAND = fileURLToPath(new URL("../../command/bitprune.cjs", import.meta.url));
 const LIBRARY = new URL("../../src/index.js", import.meta.url).href;
 
 /** One worker, so that the figure is what the pool adds, whatever the cores and however busy the others are. */

@@ -1,12 +1,11 @@
 // What the two exact-cover commands share.
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { COVER_ENGINES, type CoverEngine } from "../cover/engines.js";
 import { LIMITS } from "../cover/limits.js";
 import type { NamedProblem } from "../cover/problem.js";
 import { COVER_FORMS, type CoverForm, readCover } from "../cover/read.js";
 import { finishInTurns } from "../cover/steps.js";
 import { readText } from "../text/decode.js";
-import { commander } from "./commander.js";
 import { type CommonFlags, choiceOption } from "./flags.js";
 import type { Session } from "./session.js";
 
@@ -18,7 +17,7 @@ export interface CoverFlags extends CommonFlags {
 export function addCoverInput(command: Command): void {
   command
     .argument("[file]", "the problem: Knuth's DLX format, a 0/1 matrix or JSON (default: standard input)")
-    .addOption(new commander.Option("--from <form>", "the form of the input (default: detected)").choices(COVER_FORMS))
+    .addOption(new Option("--from <form>", "the form of the input (default: detected)").choices(COVER_FORMS))
     .addOption(choiceOption("--engine <engine>", "how to search", COVER_ENGINES));
 }
 

@@ -1,8 +1,7 @@
 // Options that commands share, and readers for their values.
-import type { Command, Option } from "commander";
+import { type Command, Option } from "commander";
 import { wholeNumber } from "../arguments.js";
 import { BitpruneError, quote } from "../errors.js";
-import { commander } from "./commander.js";
 
 export interface CommonFlags {
   readonly threads?: number;
@@ -35,7 +34,7 @@ export function parseDuration(text: string): number {
 
 /** An option with fixed values, of which the first is the default. */
 export function choiceOption(flags: string, description: string, choices: readonly string[]): Option {
-  return new commander.Option(flags, description).choices(choices).default(choices[0]);
+  return new Option(flags, description).choices(choices).default(choices[0]);
 }
 
 /** Commander's own `conflicts` would also count the format that `--json` implies. */
@@ -65,7 +64,7 @@ export function addCommonFlags(command: Command, example: string, formats: reado
 export function addOutputFlags(command: Command, formats: readonly string[]): void {
   command
     .addOption(choiceOption("--format <format>", "how to write results", ["text", "json", ...formats]))
-    .addOption(new commander.Option("--json", "short for --format json").implies({ format: "json" }))
+    .addOption(new Option("--json", "short for --format json").implies({ format: "json" }))
     .hook("preAction", refuseTwoFormats)
     .option("-o, --out <file>", "write to a file, which appears only when it is complete");
 }

@@ -1,6 +1,5 @@
 import { createRequire } from "node:module";
-import type { Command } from "commander";
-import { commander } from "./commander.js";
+import { Command, CommanderError } from "commander";
 import { Exit, type ExitCode, withoutPasswords } from "./exit.js";
 
 /** What each file in commands/ exports. */
@@ -52,7 +51,7 @@ function addCommand(program: Command, path: string): Command {
 
 export async function runProgram(args: readonly string[]): Promise<ExitCode> {
   const { version }: { version: string } = createRequire(import.meta.url)("bitprune/package.json");
-  const program = new commander.Command("bitprune")
+  const program = new Command("bitprune")
     .description("Exhaustive search: N-Queens, exact cover, Sudoku and games.")
     .version(version)
     .enablePositionalOptions()
@@ -72,7 +71,7 @@ export async function runProgram(args: readonly string[]): Promise<ExitCode> {
     await program.parseAsync(args, { from: "user" });
     return exitCode;
   } catch (error) {
-    if (!(error instanceof commander.CommanderError)) throw error;
+    if (!(error instanceof CommanderError)) throw error;
     return error.exitCode === 0 ? Exit.answered : Exit.badInput;
   }
 }

@@ -3,6 +3,7 @@ import { checkRunOptions, type RunOptions } from "../run/options.js";
 import { COVER_ENGINES, type CoverEngine } from "./engines.js";
 import type { FlatProblem } from "./flat.js";
 import type { CoverProblem } from "./problem.js";
+import { readObject } from "./read-object.js";
 import { finishInTurns } from "./steps.js";
 
 /** Options of `countCovers` and `listCovers`. */
@@ -16,7 +17,6 @@ export async function acceptProblem(problem: CoverProblem, options: CoverOptions
   requireOptions(options);
   checkRunOptions(options);
   oneOf("engine", options.engine ?? "auto", COVER_ENGINES);
-  const { readObject } = await import("./read-object.js");
   const { flat, warnings } = await finishInTurns(readObject(problem), options.signal);
   for (const warning of warnings) options.onWarning?.(warning);
   return flat;

@@ -112,11 +112,16 @@ test("the commands count over TLS with a password from the environment, and neve
 
 test("without the optional packages, the error gives the install command", async () => {
   const folder = scratchFolder();
-  for (const path of ["package.json", "dist/src", "dist/kernels"])
+  for (const path of ["package.json", "dist/command", "dist/src", "dist/kernels"])
     cpSync(join(ROOT, path), join(folder, path), { recursive: true });
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(join(ROOT, "node_modules/commander"), join(folder, "node_modules/commander"), "junction");
-  const args = [join(folder, "dist/src/cli/main.js"), "worker", "--queue", `redis://127.0.0.1:${await freePort()}`];
+  const args = [
+    join(folder, "dist/command/bitprune.cjs"),
+    "worker",
+    "--queue",
+    `redis://127.0.0.1:${await freePort()}`,
+  ];
   const { code, stderr } = await startNode(args, { env: { NODE_PATH: undefined } }).ended;
   expect([code, stderr]).toEqual([4, expect.stringContaining("npm install bullmq@6 ioredis@6")]);
 });

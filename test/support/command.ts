@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const COMMAND = join(ROOT, "dist/src/cli/main.js");
+export const COMMAND = join(ROOT, "dist/command/bitprune.cjs");
 
 /** A folder that holds `files` until the test ends. */
 export function scratchFolder(files = {}) {
