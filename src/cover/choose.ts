@@ -17,7 +17,7 @@ const EASY_WORK_PER_ENTRY = 10;
 const EASY_WORK_PER_ITEM = 50;
 const LEAST_PROBES = 12;
 /** Trying `frontier` takes about this much, so it can't improve on less. */
-const LEAST_FRONTIER_RIVAL = 10e6;
+const LEAST_FRONTIER_RIVAL = 25e6;
 /** `frontier` has the heaviest tail when an estimate is wrong, so it must seem clearly faster. */
 const FRONTIER_MARGIN = 1.15;
 /** In a search that will never end, what counts is the first cover, and a fixed order can take ages to reach it. */
