@@ -5,7 +5,7 @@ import { type Answer, type Question, STATUSES, type Status, statusOf } from "./a
 import { Engines } from "./engines.js";
 import { Entries } from "./entries.js";
 import { Lanes } from "./lanes.js";
-import type { Chunk } from "./read/chunk.js";
+import { bytesIn, type Chunk } from "./read/chunk.js";
 import type { Notation } from "./read/notation.js";
 import { reasonOf, resultOf, type SudokuResult } from "./results.js";
 import { csvHeader } from "./write/csv.js";
@@ -43,6 +43,8 @@ export interface Page {
   readonly only?: Answer;
   readonly tally: Tally;
   readonly notes: Note[];
+  /** How much of the chunk this answers, and how long that took. */
+  readonly inputBytes: number;
   readonly milliseconds: number;
 }
 
@@ -107,7 +109,7 @@ class PageMaker {
     this.#count += count;
   }
 
-  finish(room: Uint8Array | undefined): Page {
+  finish(room: Uint8Array | undefined, inputBytes: number): Page {
     const { output } = this.#spec;
     this.#flushText();
     return {
@@ -118,6 +120,7 @@ class PageMaker {
       only: this.#count === 1 ? this.#last : undefined,
       tally: this.#tally,
       notes: this.#notes,
+      inputBytes,
       milliseconds: performance.now() - this.#start,
     };
   }
@@ -159,8 +162,8 @@ function answerChunk(
     const answer = entries.answer(entry++, engines);
     if (answer) page.add(answer);
   }
-  const finished = page.finish(room);
   const rest = entries.rest(entry);
+  const finished = page.finish(room, Math.max(0, bytesIn(chunk) - (rest ? bytesIn(rest) : 0)));
   return { page: finished, rest: rest && { chunk: rest, room: room?.subarray(finished.text.length) } };
 }
 

@@ -4,7 +4,7 @@ import { runStream } from "../run/stream.js";
 import { type ByteSource, plainBytes } from "../text/bytes.js";
 import { type BatchSpec, type BatchTask, type Page, sudokuBatch } from "./batch-kind.js";
 import { BlockMemory } from "./block-memory.js";
-import type { Chunk } from "./read/chunk.js";
+import { BYTES_PER_RECORD, type Chunk } from "./read/chunk.js";
 import { readChunks } from "./read/input.js";
 
 /** About a hundred puzzles, which keeps the lanes full. */
@@ -12,7 +12,6 @@ const FEWEST_BYTES = 2 ** 13;
 const MOST_BYTES = 2 ** 20;
 /** Long enough to hide the cost of a task, short enough to share out evenly. */
 const GOOD_MS = 20;
-const BYTES_PER_RECORD = 2 ** 7;
 
 /** A puzzle may take a tenth of a microsecond or a second, so the size of chunks follows the time that they take. */
 export class Batch {
@@ -41,8 +40,8 @@ export class Batch {
   async *answerChunks(chunks: Iterable<Chunk> | AsyncIterable<Chunk>): AsyncGenerator<Page> {
     const job = { kind: sudokuBatch, spec: this.#spec };
     for await (const page of runStream(job, this.#tasksOf(chunks), this.#options, this.#memory.endTask)) {
-      if (page.milliseconds < GOOD_MS / 2) this.#chunkBytes = Math.min(MOST_BYTES, this.#chunkBytes * 2);
-      if (page.milliseconds > GOOD_MS * 2) this.#chunkBytes = Math.max(FEWEST_BYTES, this.#chunkBytes / 2);
+      const fitting = Math.min(2 * this.#chunkBytes, (page.inputBytes * GOOD_MS) / page.milliseconds, MOST_BYTES);
+      if (page.inputBytes > 0) this.#chunkBytes = Math.max(FEWEST_BYTES, Math.floor(fitting));
       yield page;
     }
   }
@@ -68,7 +67,7 @@ export class Batch {
         continue;
       }
       for (let start = 0; start < chunk.records.length; ) {
-        const records = chunk.records.slice(start, start + this.#chunkBytes / BYTES_PER_RECORD);
+        const records = chunk.records.slice(start, start + Math.ceil(this.#chunkBytes / BYTES_PER_RECORD));
         start += records.length;
         yield { chunk: { ...chunk, records }, room: this.#memory.beginTask(undefined) };
       }

@@ -33,19 +33,18 @@ function sharedUnit({ box }: Puzzle, [one, other]: Clash): string | undefined {
 }
 
 /** For each unit, a bit for the value of each of its clues; and the clues that repeat an earlier one. */
-function survey({ box, cells }: Puzzle): { readonly used: readonly number[]; readonly repeats: readonly number[] } {
+function survey({ box, cells }: Puzzle): { readonly used: Int32Array; readonly repeats: readonly number[] } {
   const units = unitsOf(box);
-  const used = Array<number>(UNIT_NAMES.length * sizeOf(box)).fill(0);
+  const used = new Int32Array(UNIT_NAMES.length * sizeOf(box));
   const repeats: number[] = [];
   for (let cell = 0; cell < cells.length; cell++) {
-    const value = valueAt(cells, cell);
-    if (value === 0) continue;
-    let before = 0;
-    for (const unit of units[cell] as Units) {
-      before |= used[unit] as number;
-      used[unit] = (used[unit] as number) | (1 << value);
-    }
-    if (before & (1 << value)) repeats.push(cell);
+    // A blank has no bit. Skipping it would cost more, in mispredicted branches.
+    const bit = (1 << valueAt(cells, cell)) & ~1;
+    const { 0: row, 1: column, 2: inBox } = units[cell] as Units;
+    if (((used[row] as number) | (used[column] as number) | (used[inBox] as number)) & bit) repeats.push(cell);
+    (used[row] as number) |= bit;
+    (used[column] as number) |= bit;
+    (used[inBox] as number) |= bit;
   }
   return { used, repeats };
 }

@@ -3,7 +3,8 @@ import { requireOptions } from "../arguments.js";
 import { BitpruneError, quote } from "../errors.js";
 import { checkRunOptions, type RunOptions, stopError, throwIfStopped } from "../run/options.js";
 import { Batch } from "./batch.js";
-import { ALPHABET, type SudokuRecord } from "./puzzle.js";
+import { ALPHABET, CLASSIC_CELLS, type Reading } from "./puzzle.js";
+import { isPlainPuzzle } from "./read/cells.js";
 import type { Chunk } from "./read/chunk.js";
 import { type Notation, notationOf } from "./read/notation.js";
 import { readValue } from "./read/value.js";
@@ -55,19 +56,36 @@ async function* piecesOf(first: IteratorResult<unknown>, items: Items): AsyncGen
   }
 }
 
+/** Plain strings go as lines of bytes, which cost a worker far less to receive than records do. */
+function chunkOf(puzzles: readonly (string | Reading)[], firstLine: number, notation: Notation): Chunk {
+  if (puzzles.length > 0 && puzzles.every((puzzle) => typeof puzzle === "string")) {
+    const block = { bytes: Buffer.from(puzzles.join("\n"), "latin1"), firstLine, lineCount: puzzles.length };
+    return { block, usualLength: CLASSIC_CELLS };
+  }
+  const records = puzzles.map((puzzle, index) => ({
+    line: firstLine + index,
+    reading: typeof puzzle === "string" ? readValue(puzzle, notation) : puzzle,
+  }));
+  return { records };
+}
+
 /** Gathers the puzzles that are ready, and never holds one back to wait for the next. */
 async function* chunksOf(first: IteratorResult<unknown>, items: Items, notation: Notation): AsyncGenerator<Chunk> {
-  let records: SudokuRecord[] = [];
+  const ready: (string | Reading)[] = [];
   let idle: Promise<typeof IDLE> | undefined;
-  let line = 0;
+  let taken = 0;
   const take = (): Chunk => {
-    const chunk = { records };
-    [records, idle] = [[], undefined];
-    return chunk;
+    const firstLine = taken + 1;
+    taken += ready.length;
+    idle = undefined;
+    return chunkOf(ready.splice(0), firstLine, notation);
   };
   try {
     for (let next = first; !next.done; ) {
-      if (records.push({ line: ++line, reading: readValue(next.value, notation) }) === RECORDS_AT_A_TIME) yield take();
+      // A list is read at once, since the source may change it and give it again.
+      const text = typeof next.value === "string" ? next.value.trim() : "";
+      const puzzle = isPlainPuzzle(text) ? text : readValue(next.value, notation);
+      if (ready.push(puzzle) === RECORDS_AT_A_TIME) yield take();
       const coming = items.next();
       if (coming instanceof Promise) {
         idle ??= new Promise((resolve) => setImmediate(resolve, IDLE));

@@ -12,9 +12,11 @@ const UNKNOWN: f64 = -1;
 const ALL_LANES = (1 << LANES) - 1;
 const NEVER: u64 = u64.MAX_VALUE;
 
-/** From this many guesses on, dead ends are blamed, and now and then the state is checked for what a sweep misses. */
-const WARY_AFTER: u64 = 32;
-const AUDIT_EVERY: u64 = 16;
+/** An audit looks for what a sweep misses. It seldom finds anything, so the guesses between audits double. */
+const FIRST_AUDIT_GAP: u64 = 8;
+const LONGEST_AUDIT_GAP: u64 = 64;
+/** Dead ends are blamed only in a search that is long enough to be restarted. */
+const BLAME_AFTER: u64 = 256;
 /** An attempt that is finding solutions is not stuck, so each earns it more guesses. */
 const PATIENCE_PER_SOLUTION: u64 = 64;
 
@@ -29,14 +31,15 @@ class Search {
   guesses: u64;
   /** The number of guesses at which this attempt is given up. */
   restartAt: u64;
+  auditAt: u64;
+  auditGap: u64;
   isRestarted: bool;
-  hasFailedAudit: bool;
   hasGivenSolution: bool;
 }
 
 // Each lane's memory: its Search, the blame of each choice (u32), the puzzle as it was at the
 // first guess, and a stack. A guess settles a digit in a band, which bounds the depth of the stack.
-const BLAME_OFFSET = 64;
+const BLAME_OFFSET = (i32(offsetof<Search>()) + 7) & ~7;
 const BLAME_BYTES = CHOICES * i32(sizeof<u32>());
 const ROOT_OFFSET = BLAME_OFFSET + BLAME_BYTES;
 const STACK_OFFSET = ROOT_OFFSET + FRAME_BYTES;
@@ -67,7 +70,7 @@ function beginSearch(lane: i32, entry: i32): void {
   search.guesses = 0;
   search.restartAt = firstPatience;
   search.isRestarted = false;
-  search.hasFailedAudit = false;
+  search.auditAt = search.auditGap = FIRST_AUDIT_GAP;
   search.hasGivenSolution = false;
   busyLanes = entry == NO_ENTRY ? busyLanes & ~(1 << lane) : busyLanes | (1 << lane);
   forgetProgress(lane);
@@ -87,7 +90,7 @@ function backtrack(lane: i32): void {
   const frame = search.top - FRAME_BYTES;
   search.top = frame;
   inline.always(unpack(frame, laneOf(STATE, lane)));
-  if (search.guesses <= WARY_AFTER) return;
+  if (search.guesses <= BLAME_AFTER) return;
   const blame = partOf(search, BLAME_OFFSET) + load<Choice>(frame, CHOICE_OFFSET) * sizeof<u32>();
   store<u32>(blame, load<u32>(blame) + 1);
 }
@@ -123,11 +126,12 @@ function restart(lane: i32): void {
   for (let at = blame; at < blame + BLAME_BYTES; at += sizeof<u32>()) store<u32>(at, load<u32>(at) / 4);
 }
 
-/** Looks now and then, and at every guess once it has found something. */
+/** Once an audit has found something, every guess gets one. */
 function failsAudit(search: Search, frame: usize): bool {
-  if (!search.hasFailedAudit && search.guesses % AUDIT_EVERY != 0) return false;
   const fails = isLopsided(frame);
-  if (fails) search.hasFailedAudit = true;
+  if (fails) search.auditGap = 0;
+  else search.auditGap = min(2 * search.auditGap, LONGEST_AUDIT_GAP);
+  search.auditAt = search.guesses + search.auditGap;
   return fails;
 }
 
@@ -137,7 +141,7 @@ function guess(lane: i32): void {
   const frame = search.top;
   const guesses = search.guesses;
   let choice = packAndChoose(state, frame);
-  if (choice == NO_CHOICE || (guesses >= WARY_AFTER && failsAudit(search, frame))) {
+  if (choice == NO_CHOICE || (guesses >= search.auditAt && failsAudit(search, frame))) {
     backtrack(lane);
   } else if (guesses == guessLimit) {
     setCount(search.entry, UNKNOWN);
@@ -146,8 +150,8 @@ function guess(lane: i32): void {
     restart(lane);
   } else {
     if (guesses == 0) pack(state, partOf(search, ROOT_OFFSET));
-    if (guesses == WARY_AFTER) memory.fill(partOf(search, BLAME_OFFSET), 0, BLAME_BYTES);
-    if (search.isRestarted) choice = mostBlamed(frame, partOf(search, BLAME_OFFSET));
+    if (guesses == BLAME_AFTER) memory.fill(partOf(search, BLAME_OFFSET), 0, BLAME_BYTES);
+    if (search.isRestarted && guesses >= BLAME_AFTER) choice = mostBlamed(frame, partOf(search, BLAME_OFFSET));
     split(state, frame, choice);
     search.top = frame + FRAME_BYTES;
     search.guesses = guesses + 1;
@@ -194,12 +198,17 @@ export function begin(limit: f64, maxGuesses: f64, patience: u32, shares: bool):
 export function advance(sweeps: i32): bool {
   for (; sweeps > 0 && busyLanes != 0; sweeps--) {
     const result = sweep();
-    for (let halted = result & busyLanes; halted != 0; halted &= halted - 1) {
-      const lane = ctz(halted);
-      if ((deadLanes(result) >> lane) & 1) backtrack(lane);
-      else if (isComplete(lane)) recordSolution(lane);
-      else guess(lane);
-      forgetProgress(lane);
+    const dead = deadLanes(result) & busyLanes;
+    const alive = result & busyLanes & ~dead;
+    // Two loops are easier on the branch predictor than one with a test.
+    for (let lanes = dead; lanes != 0; lanes &= lanes - 1) {
+      backtrack(ctz(lanes));
+      forgetProgress(ctz(lanes));
+    }
+    for (let lanes = alive; lanes != 0; lanes &= lanes - 1) {
+      if (isComplete(ctz(lanes))) recordSolution(ctz(lanes));
+      else guess(ctz(lanes));
+      forgetProgress(ctz(lanes));
     }
     if (sharesWork && busyLanes != ALL_LANES) shareWork();
   }

@@ -37,9 +37,11 @@ class Lines {
     const line1 = band.line1;
     const line2 = band.line2;
     const loose = v128.or(v128.and(line0, line1), v128.and(v128.or(line0, line1), line2));
-    const must0 = v128.andnot(line0, loose);
-    const must1 = v128.andnot(line1, loose);
-    const must2 = v128.andnot(line2, loose);
+    // One complement is cheaper than three `andnot`s, each of which costs V8 a move.
+    const bound = v128.xor(loose, i16x8.splat(-1));
+    const must0 = v128.and(line0, bound);
+    const must1 = v128.and(line1, bound);
+    const must2 = v128.and(line2, bound);
     this.may0 = Rule.unlessFull(line0, must0);
     this.must0 = must0;
     this.may1 = Rule.unlessFull(line1, must1);
@@ -78,6 +80,7 @@ class Row {
 // Values that wait for later steps are parked in memory. Left to itself, V8 loads everything early and spills.
 const ROWS: usize = memory.data(offsetof<Lines>(), 16);
 const COLUMNS: usize = memory.data(offsetof<Lines>(), 16);
+const LOOSE: usize = memory.data(VECTOR, 16);
 const ROW_A: usize = memory.data(offsetof<Row>(), 16);
 const ROW_B: usize = memory.data(offsetof<Row>(), 16);
 const ROW_C: usize = memory.data(offsetof<Row>(), 16);
@@ -113,7 +116,7 @@ export function sweep(): i32 {
   for (let across = STATE; across < firstDown; across += BAND_BYTES) {
     for (let down = firstDown; down < STATE + STATE_BYTES; down += BAND_BYTES) {
       // 1. Where each digit may be, and must be, in this box.
-      const loose = v128.or(columns.read(changetype<Band>(down)), rows.read(changetype<Band>(across)));
+      v128.store(LOOSE, v128.or(columns.read(changetype<Band>(down)), rows.read(changetype<Band>(across))));
 
       // 2. The nine cells: rows a, b and c, by columns 0, 1 and 2.
       const a0 = Rule.cell(rows.may0, rows.must0, columns.may0, columns.must0);
@@ -138,7 +141,7 @@ export function sweep(): i32 {
       // 3. A lane is dead if a cell is empty, or if a digit with no choice of lines has no cell to itself.
       const placed = or3(placed0, placed1, placed2);
       const least = min3(min3(a0, a1, a2), min3(b0, b1, b2), min3(c0, c1, c2));
-      viable = v128.and(viable, v128.andnot(v128.or(loose, placed), isEmpty(least)));
+      viable = v128.and(viable, v128.andnot(v128.or(v128.load(LOOSE), placed), isEmpty(least)));
       progress = i16x8.add(progress, placed);
 
       // 4. A line keeps its cells' candidates, less the digits placed in the other two.

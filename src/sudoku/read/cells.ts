@@ -133,12 +133,17 @@ export function wrongLength(notation: Notation, length: number, unit: string): s
   return `${length} ${unit}${length === 1 ? "" : "s"}, but a ${kind} has ${wanted}`;
 }
 
+/** Whether this is 81 digits and blanks, and nothing else. */
+export function isPlainPuzzle(text: string): boolean {
+  return text.length === CLASSIC_CELLS && !/[^\d.*_xX-]/.test(text);
+}
+
 /** The commonest cells of all, which need no inference. */
 function asClassic(cells: Cells): string | undefined {
   if (cells.length !== CLASSIC_CELLS) return undefined;
   const isOneEach = typeof cells === "string" || cells.every((cell) => cell.length <= 1);
   const text = typeof cells === "string" ? cells : cells.map((cell) => cell || BLANK).join("");
-  return isOneEach && /^[\d.*_xX-]+$/.test(text) ? text : undefined;
+  return isOneEach && isPlainPuzzle(text) ? text : undefined;
 }
 
 /** All the cells of one puzzle, in reading order. */

@@ -19,6 +19,13 @@ export interface RecordChunk {
 
 export type Chunk = LineChunk | RecordChunk;
 
+/** What a record that has been read counts for, in the size of a chunk. */
+export const BYTES_PER_RECORD = 128;
+
+export function bytesIn(chunk: Chunk): number {
+  return "block" in chunk ? chunk.block.bytes.length : chunk.records.length * BYTES_PER_RECORD;
+}
+
 /** Among 9×9 puzzles, a number that passes for a smaller one may be what a spreadsheet left of another. */
 function warnIfShrunk(record: SudokuRecord, text: string, usualLength: number): SudokuRecord {
   const length = record.reading.puzzle?.cells.length ?? CLASSIC_CELLS;

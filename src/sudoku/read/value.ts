@@ -3,7 +3,7 @@ import { isList, isRecord } from "../../arguments.js";
 import { quote } from "../../errors.js";
 import { splitLines } from "../../text/lines.js";
 import type { Reading } from "../puzzle.js";
-import { isPuzzleLength, readCells } from "./cells.js";
+import { isPlainPuzzle, isPuzzleLength, readCells } from "./cells.js";
 import { Detector } from "./detect.js";
 import { GridReader } from "./grid.js";
 import { readGridLine } from "./grid-row.js";
@@ -11,7 +11,9 @@ import { findPuzzle, isBlankOrComment } from "./line.js";
 import type { Notation } from "./notation.js";
 
 function readText(text: string, notation: Notation): Reading {
-  if (!/[\r\n]/.test(text)) return findPuzzle(text, notation).reading;
+  const trimmed = text.trim();
+  if (isPlainPuzzle(trimmed)) return readCells(trimmed, notation);
+  if (!/[\r\n]/.test(trimmed)) return findPuzzle(text, notation).reading;
   const lines = splitLines(text).map((line, index) => ({ number: index + 1, text: line }));
   const detector = new Detector(notation);
   let form: ReturnType<Detector["add"]>;
