@@ -33,9 +33,9 @@ function sharedUnit({ box }: Puzzle, [one, other]: Clash): string | undefined {
 }
 
 /** For each unit, a bit for the value of each of its clues; and the clues that repeat an earlier one. */
-function survey({ box, cells }: Puzzle): { readonly used: Int32Array; readonly repeats: readonly number[] } {
+function survey({ box, cells }: Puzzle): { readonly used: readonly number[]; readonly repeats: readonly number[] } {
   const units = unitsOf(box);
-  const used = new Int32Array(UNIT_NAMES.length * sizeOf(box));
+  const used = Array<number>(UNIT_NAMES.length * sizeOf(box)).fill(0);
   const repeats: number[] = [];
   for (let cell = 0; cell < cells.length; cell++) {
     // A blank has no bit. Skipping it would cost more, in mispredicted branches.
