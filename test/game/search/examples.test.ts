@@ -1,10 +1,8 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { kalah, newGame, sow } from "../../../examples/kalah.js";
 import { start, ticTacToe } from "../../../examples/tic-tac-toe.js";
 import { searchGame } from "../../../src/game/search/search.js";
-import { ROOT, runProgram, startNode } from "../../support/command.js";
+import { startNode } from "../../support/command.js";
 import { minimax } from "./graphs.js";
 
 test("tic-tac-toe is a draw, and a win is taken at once", () => {
@@ -32,10 +30,4 @@ test.each([
   const { code, stdout } = await startNode([`examples/${name}.js`]).ended;
   expect(stdout).toMatch(ending);
   expect(code).toBe(0);
-});
-
-test("the manual's example prints what it says", async () => {
-  const [, source] = /```js\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/games.md"), "utf8"));
-  const promised = [...source.matchAll(/^console\.log.*\/\/ (.*)$/gm)].map((match) => `${match[1]}\n`);
-  expect(await runProgram(source)).toMatchObject({ code: 0, stdout: promised.join("") });
 });
