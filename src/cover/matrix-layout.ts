@@ -1,5 +1,6 @@
 // Decides which row of a matrix is its header, and how many of each row's last fields are its bits.
-import { isBit, isMostly, type Row } from "./matrix-rows.js";
+import { LIMITS } from "./limits.js";
+import { bitOf, isBit, isMostly, type Row } from "./matrix-rows.js";
 
 export interface Layout {
   readonly body: readonly Row[];
@@ -9,6 +10,8 @@ export interface Layout {
   readonly hasLabels: boolean;
   /** An empty column at the edge was left out, although with no header it might be an item. */
   readonly hasDoubtfulMargin: boolean;
+  /** The first row that ended early, and was filled with empty cells. */
+  readonly paddedRow: Row | undefined;
 }
 
 const MOST_TITLE_ROWS = 10;
@@ -25,7 +28,10 @@ function isLabelColumn(rows: readonly Row[], fromRight: number): boolean {
   const cells = rows.flatMap(({ fields }) => fields.at(-fromRight) ?? []);
   const words = cells.filter((cell) => !isBit(cell));
   if (words.length === 0) return false;
-  return 2 * words.length >= cells.length || isAscending(cells);
+  // Merged cells label only the first row of each group.
+  const isMerged =
+    rows.every(({ fields }) => fields.length === fromRight) && cells.filter(isFilled).length === words.length;
+  return 2 * words.length >= cells.length || isAscending(cells) || (isMerged && isFilled(cells[0] ?? ""));
 }
 
 /** How many columns, from the right, hold bits in most rows. */
@@ -73,6 +79,28 @@ function countHeadRows(rows: readonly Row[], isTable: boolean): { titles: number
   return { titles: isBare ? titles : (headerAt ?? -1) + 1, hasHeader: false };
 }
 
+/** A first line may give the numbers of rows and columns, in either order. Over two columns it does as a header. */
+function startsWithSize(rows: readonly Row[]): boolean {
+  const sizes = rows[0]?.fields ?? [];
+  if (sizes.length !== 2 || !sizes.every(isNumber) || sizes.some(isBit)) return false;
+  const body = rows.slice(1);
+  const width = countBitColumns(body);
+  const isSize = [`${body.length},${width}`, `${width},${body.length}`].includes(sizes.join());
+  return isSize && (width !== 2 || body.length === 2);
+}
+
+/** Where 0 is always an empty cell, editors and some spreadsheets drop those at the end of a row. */
+function padShortRows(body: readonly Row[], header: Row | undefined): Row | undefined {
+  const longest = body.reduce((most, { fields }) => Math.max(most, fields.length), 0);
+  const length = header?.fields.length ?? longest;
+  const short = body.filter(({ fields }) => fields.length < length);
+  const hasZero = ({ fields }: Row): boolean => fields.slice(1).some((field) => isFilled(field) && bitOf(field) === 0);
+  if (short.length === 0 || longest > length || length * body.length > LIMITS.matrixCells) return undefined;
+  if (body.some(hasZero) || !body.some(({ fields }) => fields.includes(""))) return undefined;
+  for (const row of short) row.fields = row.fields.concat(new Array<string>(length - row.fields.length).fill(""));
+  return short[0];
+}
+
 /** Spreadsheets pad a table with columns that have no name and no content. Returns whether there were any. */
 function trimMargins(rows: readonly Row[], header: Row | undefined): boolean {
   let first = Number.POSITIVE_INFINITY;
@@ -99,13 +127,19 @@ function columnNames(header: Row, body: readonly Row[], isRunTogether: boolean):
 }
 
 export function findLayout(allRows: readonly Row[], isTable: boolean, isRunTogether: boolean): Layout {
-  const { titles, hasHeader } = countHeadRows(allRows, isTable);
+  const { titles, hasHeader } = startsWithSize(allRows)
+    ? { titles: 1, hasHeader: false }
+    : countHeadRows(allRows, isTable);
   const rows = allRows.slice(titles);
   const heading = hasHeader ? rows[0] : undefined;
-  const hasMargins = isTable && trimMargins(rows, heading);
   const body = hasHeader ? rows.slice(1) : rows;
+  const paddedRow = isTable ? padShortRows(body, heading) : undefined;
+  const hasMargins = isTable && trimMargins(rows, heading);
   const header = heading && { line: heading.line, fields: columnNames(heading, body, isRunTogether) };
   const width = header?.fields.length ?? Math.max(1, countBitColumns(body));
-  const hasLabels = isMostly(body, ({ fields }) => fields.length > width);
-  return { body, header, width, hasLabels, hasDoubtfulMargin: hasMargins && !header };
+  // A first column of 0s and 1s that the header does not reach means that a name is missing.
+  const lacksName =
+    heading?.fields.length === width && body.length > 1 && body.every(({ fields }) => fields.every(isBit));
+  const hasLabels = !lacksName && isMostly(body, ({ fields }) => fields.length > width);
+  return { body, header, width, hasLabels, hasDoubtfulMargin: hasMargins && !header, paddedRow };
 }

@@ -15,6 +15,9 @@ export interface Rows {
   readonly rows: Row[];
   /** The character between the cells of a table. Left out for white space, where no cell can be empty. */
   readonly delimiter: string | undefined;
+  readonly isRunTogether: boolean;
+  /** Comments that end in bits, and so may have been meant as rows. */
+  readonly doubtfulComments: Row[];
 }
 
 const DELIMITERS: readonly string[] = ["\t", ";", ","];
@@ -37,10 +40,11 @@ export function isMostly<Value>(values: readonly Value[], test: (value: Value) =
   return values.length > 0 && 2 * values.filter(test).length >= values.length;
 }
 
-/** A row that has bits is data even so, since a label may be "#1". */
+/** A row that has bits is data even so, since a label may be "#1", or in a table the shape of a piece. */
 function isComment(text: string): boolean {
   if (/^\s*sep=.\s*$/i.test(text)) return true;
-  return /^\s*(?:\||#|\/\/)/.test(text) && !/^\s*#[^\s#].*[\s,;][01]*$|^#[,;\t]/.test(text.slice(0, 1000));
+  if (!/^\s*(?:\||#|\/\/)/.test(text)) return false;
+  return !/^\s*#[^\s#].*[\s,;][01]*$|^#[,;\t]|^[^\s,;]+(?:[,;\t][01]?){2,}$/.test(text.slice(0, 1000));
 }
 
 function splitQuoted(text: string, delimiter: string): string[] | undefined {
@@ -84,6 +88,26 @@ function delimiterOf(sample: readonly string[]): string | undefined {
   });
 }
 
+/** The delimiter of a table whose cells are not bits: it divides every line, the header too, into as many cells. */
+function evenDelimiterOf(sample: readonly string[]): string | undefined {
+  return DELIMITERS.find((delimiter) => {
+    const rows = sample.map((text) => splitFields(text, delimiter) ?? []);
+    const isEven = rows.every((cells) => cells.length > 2 && cells.length === rows[0]?.length);
+    return rows.length > 1 && isEven && !rows.slice(1).some((cells) => cells.slice(1).some((cell) => /\s/.test(cell)));
+  });
+}
+
+/** Turns crosses, ticks, yes and no into bits, if the table has nothing else below its header and beside its labels. */
+function translateMarks(rows: readonly Row[]): void {
+  const isMark = (field: string): boolean => /^(?:[x×✓✔]|yes|no|)$/i.test(field);
+  const isMarked = ({ fields }: Row): boolean => fields.slice(1).every(isMark);
+  const body = rows.slice(rows.slice(0, 1).every(isMarked) ? 0 : 1);
+  if (!body.every(isMarked)) return;
+  const labelCount = body.every(({ fields }) => fields.every(isMark)) ? 0 : 1;
+  const asBit = (field: string): string => field && (/^no$/i.test(field) ? "0" : "1");
+  for (const row of body) row.fields = row.fields.map((field, column) => (column < labelCount ? field : asBit(field)));
+}
+
 /** Whether most of the first lines end as the rows of a matrix do. */
 export function resemblesMatrix(text: string): boolean {
   const sample = sampleLines(text);
@@ -97,7 +121,7 @@ export function resemblesMatrix(text: string): boolean {
         ?.replaceAll('"', "") ?? "";
     return isBit(last) || /^[01]+$/.test(last);
   };
-  return isMostly(sample.slice(1), endsInBits) || delimiterOf(sample) !== undefined;
+  return isMostly(sample.slice(1), endsInBits) || (delimiterOf(sample) ?? evenDelimiterOf(sample)) !== undefined;
 }
 
 class CellCounter {
@@ -131,14 +155,21 @@ function* separateRuns(rows: readonly Row[]): Steps<void> {
   }
 }
 
-export function* readRows(text: string): Steps<Rows & { readonly isRunTogether: boolean }> {
-  const delimiter = delimiterOf(sampleLines(text));
+export function* readRows(text: string): Steps<Rows> {
+  const sample = sampleLines(text);
+  const bitDelimiter = delimiterOf(sample);
+  const delimiter = bitDelimiter ?? evenDelimiterOf(sample);
   const lines = new LineCursor(text);
   const counter = new CellCounter();
   const rows: Row[] = [];
+  const doubtfulComments: Row[] = [];
   while (lines.advance()) {
-    if (isComment(lines.text)) continue;
     const line = lines.number;
+    if (isComment(lines.text)) {
+      const mayBeRow = doubtfulComments.length < SAMPLE_LINES && /[01][\s,;]*$/.test(lines.text.slice(-1000));
+      if (mayBeRow) doubtfulComments.push({ line, fields: splitFields(lines.text, delimiter) ?? [] });
+      continue;
+    }
     let record = lines.text;
     let fields = splitFields(record, delimiter);
     // A quoted cell may hold a few line breaks.
@@ -153,5 +184,6 @@ export function* readRows(text: string): Steps<Rows & { readonly isRunTogether: 
   const endsInRun = ({ fields }: Row): boolean => /^[01]{2,}$/.test(fields.at(-1) ?? "");
   const isRunTogether = delimiter === undefined && isMostly(rows.slice(-SAMPLE_LINES), endsInRun);
   if (isRunTogether) yield* separateRuns(rows);
-  return { rows, delimiter, isRunTogether };
+  if (delimiter !== bitDelimiter) translateMarks(rows);
+  return { rows, delimiter, isRunTogether, doubtfulComments };
 }

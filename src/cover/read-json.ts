@@ -7,30 +7,34 @@ import type { NamedProblem } from "./problem.js";
 import { type Locate, pathOf, readObject } from "./read-object.js";
 import type { Steps } from "./steps.js";
 
-/** Rows of 0s and 1s that are shorter than this could be the items "0" and "1". */
-const NARROWEST_SURE_MATRIX = 3;
+type Bit = 0 | 1 | "0" | "1" | boolean;
 
-function isBit(value: unknown): boolean {
-  return value === 0 || value === 1 || typeof value === "boolean";
+function isBit(value: unknown): value is Bit {
+  return value === 0 || value === 1 || value === "0" || value === "1" || typeof value === "boolean";
 }
 
-/** The problem that the rows stand for, if they are a 0/1 matrix. Its items are numbered from 1. */
-function asMatrix(
-  rows: readonly unknown[],
-  leastWidth: number,
-): { primary: number[]; options: number[][] } | undefined {
+function areBitRows(rows: readonly unknown[]): rows is Bit[][] {
   const width = Array.isArray(rows[0]) ? rows[0].length : 0;
-  const isRow = (row: unknown): row is unknown[] => Array.isArray(row) && row.length === width && row.every(isBit);
-  if (width < leastWidth || !rows.every(isRow)) return undefined;
-  const primary = Array.from({ length: width }, (_, column) => column + 1);
-  return { primary, options: rows.map((row) => primary.filter((item) => row[item - 1])) };
+  return width > 0 && rows.every((row) => Array.isArray(row) && row.length === width && row.every(isBit));
+}
+
+/** Whether a row could also be an option of the items "0" and "1". */
+function couldBeNames(row: readonly Bit[]): boolean {
+  return new Set(row).size === row.length && row.every((bit) => typeof bit !== "boolean");
+}
+
+/** The items of a matrix are numbered from 1. */
+function fromMatrix(rows: readonly Bit[][]): { primary: number[]; options: number[][] } {
+  const primary = (rows[0] ?? []).map((_, column) => column + 1);
+  return { primary, options: rows.map((row) => primary.filter((item) => Number(row[item - 1]) === 1)) };
 }
 
 /** An option may itself be labelled "options", but then it holds items rather than lists. */
 function hasProblemKeys({ keys, values }: Outline): boolean {
   const options = values[keys?.indexOf("options") ?? -1];
-  if (!(options instanceof Outline)) return keys?.includes("primary") === true || options !== undefined;
-  return keys?.includes("primary") === true || options.values.length === 0 || options.values.some(Array.isArray);
+  if (keys?.includes("primary") || keys?.includes("secondary")) return true;
+  if (!(options instanceof Outline)) return options !== undefined;
+  return options.values.length === 0 || options.values.some(Array.isArray);
 }
 
 export function* readJson(text: string): Steps<NamedProblem> {
@@ -56,12 +60,16 @@ export function* readJson(text: string): Steps<NamedProblem> {
   };
 
   const problem: Record<string, unknown> = Object.fromEntries(
-    [...parts].map(([key, part]) => [key, key === "options" ? part : plainOf(part)]),
+    [...parts].map(([key, part]) => [key, key === "options" ? part : (plainOf(part) ?? undefined)]),
   );
   const options = parts.get("options");
   if (!(options instanceof Outline)) return yield* readObject(problem, locate);
   const rows = options.values.map(plainOf);
-  const leastWidth = options === root && !root.keys ? 1 : NARROWEST_SURE_MATRIX;
-  const matrix = parts.has("primary") || parts.has("secondary") ? undefined : asMatrix(rows, leastWidth);
-  return yield* readObject({ ...problem, options: rows, ...matrix, labels: options.keys ?? problem.labels }, locate);
+  const given = { ...problem, options: rows, labels: options.keys ?? problem.labels };
+  if (parts.has("primary") || parts.has("secondary") || !areBitRows(rows)) return yield* readObject(given, locate);
+  const isBareNumbers = options === root && !root.keys && typeof rows[0]?.[0] === "number";
+  if (isBareNumbers || !rows.every(couldBeNames)) return yield* readObject({ ...given, ...fromMatrix(rows) }, locate);
+  const named = yield* readObject(given, locate);
+  const doubt = "0 and 1 are read as the names of items; for a matrix, give a bare list of rows of numbers";
+  return { ...named, warnings: [...named.warnings, doubt] };
 }

@@ -9,6 +9,8 @@ import type { Steps } from "./steps.js";
 function failAsRagged(builder: ProblemBuilder, { header, width }: Layout, { fields }: Row): never {
   const bits = fields.length - 1 - fields.findLastIndex((field) => !isBit(field));
   const rule = header ? `the header on line ${header.line} names ${width} columns` : `the others have ${width}`;
+  if (bits === width)
+    builder.fail(`this row has ${fields.length > width ? "a" : "no"} label, unlike most of the others`);
   builder.fail(`this row has ${bits} of the 0s and 1s, but ${rule}`);
 }
 
@@ -36,16 +38,29 @@ function addRow(builder: ProblemBuilder, layout: Layout, items: readonly (number
   builder.endOption();
 }
 
+function isTotal(name = ""): boolean {
+  return /^(?:total|sum)s?$/i.test(name);
+}
+
+function warnOfDoubts(builder: ProblemBuilder, layout: Layout, comments: readonly Row[]): void {
+  const { header, width, hasDoubtfulMargin, paddedRow } = layout;
+  if (hasDoubtfulMargin) builder.warn("an empty column at the edge is left out; fill it with 0s if it is an item");
+  if (paddedRow) builder.warn(`line ${paddedRow.line}: this row ends early, so its last cells are read as 0`);
+  if (header && isTotal(header.fields.at(-1)))
+    builder.warn(`line ${header.line}: a column of totals is read as an item`);
+  const row = comments.find(({ fields }) => width > 1 && fields.length > width && fields.slice(-width).every(isBit));
+  if (row) builder.warn(`line ${row.line}: this is skipped as a comment; if it is a row, put its label in quotes`);
+}
+
 export function* readMatrix(text: string): Steps<NamedProblem> {
-  const { rows, delimiter, isRunTogether } = yield* readRows(text);
+  const { rows, delimiter, isRunTogether, doubtfulComments } = yield* readRows(text);
   if (rows.length === 0) throw new BitpruneError("INVALID_INPUT", "there is no row of 0s and 1s");
   const layout = findLayout(rows, delimiter !== undefined, isRunTogether);
   const { body, header, width, hasLabels } = layout;
   let line = header?.line ?? 1;
   const builder: ProblemBuilder = new ProblemBuilder(() => `line ${line}`);
   const items = Array.from({ length: width }, (_, column) => declareColumn(builder, layout, column));
-  if (layout.hasDoubtfulMargin)
-    builder.warn("an empty column at the edge is left out; fill it with 0s if it is an item");
+  warnOfDoubts(builder, layout, doubtfulComments);
 
   // "Room 1" is a fair label, but so it would look if a row had one bit too many.
   const wordsOf = ({ fields }: Row): string[] => fields.slice(0, Math.max(0, fields.length - width));
@@ -65,7 +80,6 @@ export function* readMatrix(text: string): Steps<NamedProblem> {
     if (builder.isStepDue) yield;
   }
   if (doubt) builder.warn(doubt);
-  if (/^(?:total|sum)s?$/i.test(labels.at(-1) ?? ""))
-    builder.warn(`line ${line}: this row of totals is read as an option`);
+  if (isTotal(labels.at(-1))) builder.warn(`line ${line}: this row of totals is read as an option`);
   return builder.finish(hasLabels ? labels : undefined);
 }

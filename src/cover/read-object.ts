@@ -9,7 +9,7 @@ import type { Steps } from "./steps.js";
 /** Names a part of the problem for a message: a key, and an index into the list under it. */
 export type Locate = (key: string | undefined, index: number | undefined) => string;
 
-export const PROBLEM_KEYS: readonly string[] = ["primary", "secondary", "options", "labels"];
+const PROBLEM_KEYS: readonly string[] = ["primary", "secondary", "options", "labels"];
 
 export function pathOf(key: string | undefined, index: number | undefined): string {
   if (key === undefined) return "the problem";

@@ -65,22 +65,37 @@ function* readMatrixOrDlx(text: string): Steps<NamedProblem> {
   throw new BitpruneError("INVALID_INPUT", `this can be read as DLX or as a 0/1 matrix; ${advice}`);
 }
 
+/** Text of nothing but 0s and 1s is a matrix, even where it would be good DLX. */
+function* readBits(text: string): Steps<NamedProblem> {
+  const matrix = yield* attempt(readMatrix, text);
+  if (!(matrix instanceof BitpruneError)) return matrix;
+  if ((yield* attempt(readDlx, text)) instanceof BitpruneError) throw matrix;
+  throw new BitpruneError("INVALID_INPUT", `${matrix.message}; if this is DLX, say so with --from dlx`);
+}
+
 function readerFor(text: string): Reader {
   if (/^\s*[[{]/.test(text)) return readJsonOrDlx;
-  if (!/[^01\s,;]/.test(text)) return readMatrix;
+  if (!/[^01\s,;]/.test(text)) return readBits;
   return resemblesMatrix(text) ? readMatrixOrDlx : readDlx;
+}
+
+/** A Markdown table as a table with tabs. As DLX it would be all comments. Any other text stays as it is. */
+function withoutMarkdownBars(text: string): string {
+  const rule = /^[ \t]*\|?[ :]*-[-: ]*\|[-:| ]*$/m;
+  if (!rule.test(text.slice(0, 100_000)) || /^[ \t]*[^\s|][^|\r\n]*$/m.test(text)) return text;
+  return text
+    .replace(rule, "")
+    .replace(/^[ \t]*\||\|[ \t]*$/gm, "")
+    .replaceAll("|", "\t");
 }
 
 /** Takes away what tools put around a text, and keeps its line numbers. */
 function unwrapped(saved: string): string {
   // DOS programs end a file with Ctrl-Z.
   let text = saved.slice(saved.startsWith("\uFEFF") ? 1 : 0, saved.endsWith("\x1a") ? -1 : undefined);
-  if (/^\s*```/.test(text) && text.trimEnd().endsWith("```"))
-    text = text
-      .trimEnd()
-      .slice(0, -3)
-      .replace(/```\w*/, "");
-  return /^\s*\/\/.*[\r\n]\s*[[{]/.test(text) ? text.replace(/\/\/.*/, "") : text;
+  const isFenced = /^\s*```/.test(text) && text.trimEnd().endsWith("```");
+  if (isFenced) text = text.slice(0, text.lastIndexOf("```")).replace(/```\w*/, "");
+  return /^\s*\/\/.*[\r\n]\s*[[{]/.test(text) ? text.replace(/\/\/.*/, "") : withoutMarkdownBars(text);
 }
 
 export function* readCover(saved: string, from?: CoverForm): Steps<NamedProblem> {

@@ -74,7 +74,11 @@ describe("a matrix", () => {
     lines("// a note", "[[1,0,1],[0,1,0],[1,1,0]]"),
     lines("My matrix,,", "1,0,1", "0,1,0", "1,1,0"),
     lines("1 2 3", "1 0 1", "0 1 0", "1 1 0"),
+    lines("3 3", "1 0 1", "0 1 0", "1 1 0"),
+    lines("1\t\t1", "\t1", "1\t1"),
+    lines("x,,x", ",x,", "x,x,"),
     "[[1,0,1],[0,1,0],[1,1,0]]",
+    '[["1","0","1"],["0","1","0"],["1","1","0"]]',
   ])("without names: %j", (text) => {
     expect(parseCover(text)).toEqual(numbered);
   });
@@ -93,6 +97,10 @@ describe("a matrix", () => {
     lines("a b c", "one 101", "row two 010", "été 110"),
     lines(",a,b,c", "one,1,,1", "row two,,1,", "été,1,1,"),
     lines("name,a,,b,c", "one,1,,0,1", "row two,0,,1,0", "été,1,,1,0"),
+    lines("name,a,b,c", "one,1,,1", "row two,,1", "été,1,1"),
+    lines("name;a;b;c", "one;x;;X", "row two;;✓;", "été;yes;Yes;no"),
+    lines("| | a | b | c |", "|---|:-:|---|---|", "| one | 1 | 0 | 1 |", "| row two | | 1 | |", "| été | 1 | 1 | 0 |"),
+    lines("name | a | b | c", "--- | --- | --- | ---", "one | 1 | 0 | 1", "row two | 0 | 1 | 0", "été | 1 | 1 | 0"),
     lines("a;b;c", "one;1;0;1", "row two;0;1;0", "été;1;1;0"),
     lines("sep=;", "Shifts;;;", ";;;", "name;a;b;c", "one;1;0;1", "row two;0;1;0", "été;1;1;0"),
     lines(",name,a,b,c,,", ",one,1,0,1,,", ",row two,0,1,0,,", ",été,1,1,0,,"),
@@ -104,6 +112,8 @@ describe("a matrix", () => {
   test.each([
     [lines("one 1 0 1", "row two 0 1 0", "été 1 1 0"), labels],
     [lines('"Smith, J",1,0,1', '"a ""b""",0,1,0', "#3,1,1,0"), ["Smith, J", 'a "b"', "#3"]],
+    [lines("|,1,0,1", "##,0,1,0", "//,1,1,0"), ["|", "##", "//"]],
+    [lines("L,1,0,1", ",0,1,0", ",1,1,0"), ["L", "", ""]],
     [lines("row 1 1 0 1", "row 2 0 1 0", "row 3 1 1 0"), ["row 1", "row 2", "row 3"]],
     [lines("0,1,0,1", "1,0,1,0", "2,1,1,0"), ["0", "1", "2"]],
   ])("with labels: %j", (text, labels) => {
@@ -115,6 +125,19 @@ describe("a matrix", () => {
     expect(parseCover(lines(",0,1", "0,1,0", "1,0,1"))).toMatchObject({ primary: ["0", "1"], labels: ["0", "1"] });
     expect(parseCover(lines(",0,1", "0,1,0", "0,0,1")).options).toEqual([["3"], ["2"], ["3"]]);
     expect(parseCover(lines("z,a,b", "0,1,0", "1,0,1"))).toMatchObject({ primary: ["z", "a", "b"] });
+  });
+
+  test("may start with its size", () => {
+    expect(parseCover(lines("2 3", "1 0 1", "0 1 0")).options).toEqual([["1", "3"], ["2"]]);
+  });
+
+  test.each([
+    [lines("a b", "## 1 0", "x 1 1"), /line 2: .*comment/],
+    [lines("n,a,b", "x,,1", "y,1"), /line 3: .*ends early/],
+    [lines("n,a,Total", "x,1,1"), /line 1: .*totals/],
+    ['{"A":[1,0],"B":[0,1]}', /names of items/],
+  ])("warns where %j has another reading", (text, warning) => {
+    expect(warningsOf(text)).toEqual([expect.stringMatching(warning)]);
   });
 
   test("keeps a named column that is empty", () => {
@@ -151,6 +174,11 @@ describe("JSON", () => {
       options: [["1", "2"], ["2", "é"], ["x"], ["x"]],
       labels: ["10", "2", "__proto__", "options"],
     });
+  });
+
+  test("reads labelled rows as a matrix if they can't be names, and null as a key left out", () => {
+    expect(parseCover('{"A":[1,1],"B":[0,1]}').options).toEqual([["1", "2"], ["2"]]);
+    expect(parseCover('{"secondary":null,"options":[["a"]]}').primary).toEqual(["a"]);
   });
 
   test("takes what parseCover gives", () => {
@@ -190,6 +218,11 @@ test.each([
   [lines("a,b", "1,0", "0,1", "x,1", "1,1"), /line 4: column "a" holds "x"/],
   [lines("1 x 0", "0 1 1", "1 1 0"), /line 1: column 2 holds "x"/],
   [lines("1 0 2", "0 1 1", "1 1 0"), /line 1: column 3 holds "2"/],
+  [lines("a b", "1 0 1", "0 1 0", "1 1 0"), /line 2: .*has 3 .*names 2/],
+  [lines("n,a,b", "x,1,0", "y,1"), /line 3/],
+  [lines("n;a;b", "p;ja;nein", "q;nein;ja"), /line 2: column "a" holds "ja"/],
+  [lines("0 1", "0", "1"), /--from dlx/],
+  ['{"secondary":["x"],"A":["a","x"]}', /"A" is not one of/],
   [lines("a,b,a", "1,0,1"), /line 1: .*"a" is declared twice/],
   [lines("a,b", '"x,1,0', "y,0,1"), /line 2/],
   ['[["a"],\n["b",]]', /line 2: expected a value/],
