@@ -62,7 +62,7 @@ function randomGrids(randoms: readonly Random[], lanes: Lanes): string[] {
 }
 
 /** All the puzzles lose a clue at each step, so that the lanes are full. */
-export function generateRange(
+function generateRange(
   { seed, symmetry }: GenerateSpec,
   { first, count }: PuzzleRange,
   lanes: Lanes,

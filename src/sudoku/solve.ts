@@ -1,5 +1,5 @@
 // The library's calls for one puzzle.
-import { isList, isRecord, oneOf, requireOptions, wholeNumber } from "../arguments.js";
+import { isList, isRecord, oneOf, requireOptions, trueOrFalse, wholeNumber } from "../arguments.js";
 import { BitpruneError, quote } from "../errors.js";
 import { type Answer, type Question, solving } from "./answer.js";
 import { ask } from "./ask.js";
@@ -36,13 +36,14 @@ export interface SudokuOptions extends ExplainSudokuOptions {
 
 let engines: Engines | undefined;
 
-export function solveQuestion({ first = false, maxGuesses, engine = "auto" }: SudokuOptions): Question {
-  if (typeof first !== "boolean") {
-    throw new BitpruneError("INVALID_ARGUMENT", `first must be true or false, not ${quote(first)}`);
-  }
+export function solveQuestion({ first, maxGuesses, engine = "auto" }: SudokuOptions): Question {
   const guesses =
     maxGuesses === undefined || maxGuesses === Infinity ? undefined : wholeNumber("maxGuesses", maxGuesses, 0);
-  return { ask: "solve", limits: solving(first, guesses), engine: oneOf("engine", engine, ENGINES) };
+  return {
+    ask: "solve",
+    limits: solving(trueOrFalse("first", first), guesses),
+    engine: oneOf("engine", engine, ENGINES),
+  };
 }
 
 function askNow(puzzle: SudokuInput, question: Question, options: ExplainSudokuOptions): Answer {

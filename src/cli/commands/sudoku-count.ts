@@ -3,7 +3,8 @@ import { NO_LIMIT } from "../../sudoku/outcome.js";
 import type { ExitCode } from "../exit.js";
 import { addCommonFlags, wholeFlag } from "../flags.js";
 import { Session } from "../session.js";
-import { addInputFlags, type BatchFlags, runBatch } from "./sudoku-batch.js";
+import { runBatch } from "../sudoku/batch.js";
+import { addInputFlags, type BatchFlags } from "../sudoku/flags.js";
 
 interface Flags extends BatchFlags {
   readonly limit: number;

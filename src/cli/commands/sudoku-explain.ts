@@ -3,7 +3,8 @@ import { solving } from "../../sudoku/answer.js";
 import type { ExitCode } from "../exit.js";
 import { addCommonFlags } from "../flags.js";
 import { Session } from "../session.js";
-import { addDrawFlag, addInputFlags, type BatchFlags, runBatch } from "./sudoku-batch.js";
+import { runBatch } from "../sudoku/batch.js";
+import { addDrawFlag, addInputFlags, type BatchFlags } from "../sudoku/flags.js";
 
 export function define(command: Command): void {
   command

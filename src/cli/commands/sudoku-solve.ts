@@ -6,7 +6,9 @@ import { wantsColour } from "../colour.js";
 import { Exit, type ExitCode } from "../exit.js";
 import { addCommonFlags, choiceOption, wholeFlag } from "../flags.js";
 import { Session } from "../session.js";
-import { addDrawFlag, addInputFlags, type BatchFlags, runBatch, summarise, totalOf } from "./sudoku-batch.js";
+import { runBatch } from "../sudoku/batch.js";
+import { addDrawFlag, addInputFlags, type BatchFlags } from "../sudoku/flags.js";
+import { summarise, totalOf } from "../sudoku/reporter.js";
 
 interface Flags extends BatchFlags {
   readonly first?: boolean;

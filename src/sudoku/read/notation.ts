@@ -25,8 +25,6 @@ const USUAL_SIZES = [4, 6, 8, 9, 12, 16, 25];
 const SMALLEST_SIZE = 4;
 const LARGEST_SIZE = ALPHABET.length;
 
-export const USUAL_NOTATION: Notation = { sizes: USUAL_SIZES };
-
 function refuse(message: string): never {
   throw new BitpruneError("INVALID_ARGUMENT", message);
 }
