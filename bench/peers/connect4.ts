@@ -5,6 +5,7 @@ import { splitLines } from "../../src/text/lines.js";
 import { bitprune, type Contender, type Contest, type Venue } from "./contest.js";
 
 const SAMPLES: readonly { readonly set: string; readonly count: number }[] = [
+  { set: "L3_R1", count: 1000 },
   { set: "L2_R2", count: 1000 },
   { set: "L1_R2", count: 100 },
   { set: "L1_R3", count: 10 },
@@ -26,7 +27,6 @@ function printsScores(expected: readonly string[]): Contender["check"] {
 export function connect4Contests(venue: Venue): Contest[] {
   return SAMPLES.map(({ set, count }) => ({
     name: `connect4 ${set}, first ${count}`,
-    series: "connect4",
     prepare() {
       const file = venue.dataFile(`connect4/${set}.txt`);
       if (file === undefined) return undefined;

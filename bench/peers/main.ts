@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
+import { median } from "../../src/bench/statistics.js";
 import { wholeFlag } from "../../src/cli/flags.js";
 import { messageOf } from "../../src/errors.js";
 import { connect4Contests } from "./connect4.js";
@@ -30,12 +31,6 @@ const AREAS: readonly ((venue: Venue) => Contest[])[] = [
   longRunContests,
 ];
 
-function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
-}
-
 /** Prints the contest's result, and returns the ratio to the fastest peer. */
 async function hold(contest: Contest, venue: Venue, rounds: number): Promise<number | undefined> {
   const field = contest.prepare();
@@ -52,8 +47,11 @@ async function hold(contest: Contest, venue: Venue, rounds: number): Promise<num
   }
   console.log(`${contest.name}: ${median(ours).toFixed(3)} s`);
   const ratios = rivals.flatMap(({ peer, seconds }) => {
-    const ratio = median(seconds.map((time, round) => time / (ours[round] ?? Number.NaN)));
-    console.log(`  ${ratio.toFixed(2).padStart(8)} times the speed of ${peer.name} (${median(seconds).toFixed(3)} s)`);
+    const byRound = seconds.map((time, round) => time / (ours[round] ?? Number.NaN));
+    const ratio = median(byRound);
+    const spread = `${Math.min(...byRound).toFixed(2)} to ${Math.max(...byRound).toFixed(2)}`;
+    const figures = `${median(seconds).toFixed(3)} s; ${spread}`;
+    console.log(`  ${ratio.toFixed(2).padStart(8)} times the speed of ${peer.name} (${figures})`);
     return peer.isAside ? [] : [ratio];
   });
   return ratios.length > 0 ? Math.min(...ratios) : undefined;

@@ -3,6 +3,7 @@ import { bitprune, type Contender, type Contest, findPrinted, prints, type Venue
 /** OEIS A000170. */
 const TOTALS: Record<number, bigint> = {
   8: 92n,
+  12: 14200n,
   16: 14772512n,
   17: 95815104n,
   18: 666090624n,
@@ -37,6 +38,11 @@ function kluev(venue: Venue, size: number): Contender | undefined {
   });
 }
 
+function takaken(venue: Venue, size: number): Contender | undefined {
+  const check = prints(totalOf(size), /^\d+:\s*(\d+)/m);
+  return venue.peer("takaken", (path) => ({ argv: [path, "-r", `${size}`], check }));
+}
+
 export function queensContests(venue: Venue): Contest[] {
   const joins = [17, 18, 19, 20].map(
     (size): Contest => ({
@@ -44,17 +50,15 @@ export function queensContests(venue: Venue): Contest[] {
       prepare: () => ({ ours: ours(size, "--engine", "join", "--threads", "1"), peers: [kluev(venue, size)] }),
     }),
   );
+  const backtracks = [12, 16].map(
+    (size): Contest => ({
+      name: `queens backtrack ${size}`,
+      prepare: () => ({ ours: ours(size, "--engine", "backtrack", "--threads", "1"), peers: [takaken(venue, size)] }),
+    }),
+  );
   return [
     ...joins,
-    {
-      name: "queens backtrack 16",
-      prepare: () => ({
-        ours: ours(16, "--engine", "backtrack", "--threads", "1"),
-        peers: [
-          venue.peer("takaken", (path) => ({ argv: [path, "-r", "16"], check: prints(totalOf(16), /^16:\s*(\d+)/m) })),
-        ],
-      }),
-    },
+    ...backtracks,
     {
       name: "queens two threads 18",
       prepare: () => ({

@@ -21,6 +21,7 @@ const DATA_SETS: readonly DataSet[] = [
   { name: "hardest-11plus", file: "sudoku/hardest-11plus.txt", lines: 150_000 },
   { name: "Kaggle", file: "sudoku/kaggle.csv", lines: 4_000_000 },
 ];
+const SHORT_FILE: DataSet = { name: "top1465", file: "sudoku/top1465.txt", lines: 1000 };
 const MANY_SOLUTIONS: DataSet = { name: "many-solutions", file: "sudoku/many-solutions.txt", lines: 1_000_000 };
 /** A large file repeats after this many different lines, far more than a processor's caches or predictors hold. */
 const DIFFERENT_LINES = 100_000;
@@ -90,7 +91,7 @@ function checker({ different, lines }: Puzzles): Contender["check"] {
 function againstTdoku(
   venue: Venue,
   name: string,
-  series: string,
+  series: string | undefined,
   limit: number,
   make: () => Puzzles | undefined,
 ): Contest {
@@ -158,6 +159,7 @@ export function sudokuContests(venue: Venue): Contest[] {
       againstTdoku(venue, `${set.name}, first solution`, "sudoku, first solution", 1, () => shuffledSet(venue, set)),
       againstTdoku(venue, `${set.name}, uniqueness`, "sudoku, uniqueness", 2, () => shuffledSet(venue, set)),
     ]),
+    againstTdoku(venue, "a thousand of top1465", undefined, 2, () => shuffledSet(venue, SHORT_FILE)),
     improper(MANY_SOLUTIONS.name, () => shuffledSet(venue, MANY_SOLUTIONS)),
     improper("sparse", () => generated(sparseSudokus(3 * DIFFERENT_LINES, SEED), 3 * DIFFERENT_LINES)),
     improper("mistyped", () => generated(mistypedSudokus(properSudokus(64, SEED), DIFFERENT_LINES, SEED), 1_500_000)),

@@ -7,7 +7,7 @@ const QUIET_MS = 1000;
 const REDRAW_MS = 200;
 const BAR_WIDTH = 24;
 
-export function describeSeconds(seconds: number): string {
+function describeSeconds(seconds: number): string {
   const whole = Math.ceil(seconds);
   if (whole < 60) return `${whole}s`;
   if (whole < 3600) return `${Math.floor(whole / 60)}m ${whole % 60}s`;

@@ -3,7 +3,7 @@
 import { tag, textTag } from "../../text/svg.js";
 import type { RatioInterval } from "./report.js";
 
-const WIDTH = 320;
+const WIDTH = 280;
 const MARGIN = 22;
 const ROW_HEIGHT = 30;
 const AXIS_HEIGHT = 18;

@@ -27,8 +27,8 @@ li { overflow-wrap: anywhere }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: 0 .6rem; height: 30px; border-bottom: 1px solid var(--shade); text-align: left; white-space: nowrap }
 th { color: var(--muted); font-weight: 600 }
-td:first-child { min-width: 14rem; white-space: pre-wrap; overflow-wrap: anywhere }
-td:last-child { color: var(--tone) }
+td:first-child { min-width: 11rem; white-space: pre-wrap; overflow-wrap: anywhere }
+td:last-child { min-width: 7rem; color: var(--tone); white-space: normal }
 .bad td { font-weight: 600 }
 .number { text-align: right }
 .chart { width: 0; padding: 0 }

@@ -71,7 +71,7 @@ export function resultOf({ header, plan }: StoredCount, sum: bigint): CountResul
   return { count: plan.finish?.(sum) ?? sum, engine: header.engine };
 }
 
-export function describeProgress({ fraction }: Required<Progress>): string {
+function describeProgress({ fraction }: Required<Progress>): string {
   return `${(Math.floor(1000 * fraction) / 10).toFixed(1)}%`;
 }
 
