@@ -1,13 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { compareBenchmarks } from "../../src/bench/index.js";
 import { readResults } from "../../src/bench/read-results.js";
-import { githubEntries } from "../../src/bench/report/github.js";
-import { writeHtml } from "../../src/bench/report/html.js";
-import { reportOfComparison } from "../../src/bench/report/of-comparison.js";
-import { BitpruneError } from "../../src/errors.js";
-import { Random } from "../../src/random.js";
 
 const VERSION_1 = readFileSync(new URL("fixtures/results-1.json", import.meta.url), "utf8");
 
@@ -54,26 +48,4 @@ describe("a results file", () => {
     }
     await expect(readResults(endless())).rejects.toMatchObject({ code: "LIMIT_EXCEEDED" });
   });
-});
-
-test("a mutated file gives a one-line error, or results that can be compared and reported", async () => {
-  const random = new Random(6);
-  const tokens = VERSION_1.match(/"(?:[^"\\]|\\.)*"|[\w.]+|\S/g);
-  const odd = [...'null true 0 -1 1e999 1e308 5e-324 [] {} "" "__proto__" "\\u001b" \x1b'.split(" "), ...tokens];
-  const good = await read(VERSION_1);
-  let accepted = 0;
-  for (let trial = 0; trial < 3000; trial++) {
-    const text = tokens.toSpliced(random.below(tokens.length), random.pick([1, 1, 1, 0, 4]), random.pick(odd)).join("");
-    const outcome = await read(text).catch((error) => error);
-    if (outcome instanceof Error) {
-      expect(outcome, text).toBeInstanceOf(BitpruneError);
-      expect(outcome.message).not.toMatch(/\p{Cc}/u);
-      continue;
-    }
-    accepted++;
-    const comparison = await compareBenchmarks(good, { head: outcome });
-    const written = writeHtml(reportOfComparison(comparison)) + JSON.stringify(githubEntries(outcome));
-    expect(written, text).not.toMatch(/NaN|undefined|Infinity|"value":null/);
-  }
-  expect(accepted).toBeGreaterThan(100);
 });

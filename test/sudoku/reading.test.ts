@@ -1,7 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { BitpruneError, solveSudoku } from "../../src/index.js";
+import { solveSudoku } from "../../src/index.js";
 import { Random } from "../../src/random.js";
+import { mutate } from "../fuzz/mutate.js";
 import { FORMS } from "./forms.js";
 import { lines, P, patternGrid, rows, S, solveAll, TYPO, withCell, Z } from "./samples.js";
 
@@ -91,42 +92,13 @@ test("symbols and boxes can be given", () => {
   ]);
 });
 
-const PIECES = [..."\n\r\t ,;:|\"'#/[]{}<>=.0-x19G\0\xa0é…", "\n\n", '""', "E+77", P, S, "-".repeat(9)];
-
-function mutated(text, random) {
-  for (let edits = 1 + random.below(4); edits > 0; edits--) {
-    const at = random.below(text.length + 1);
-    text = text.slice(0, at) + random.pick(["", random.pick(PIECES)]) + text.slice(at + random.pick([0, 0, 1, 1, 10]));
-  }
-  return text;
-}
-
-const outcomeOf = (text, options) =>
-  solveAll(text, options).catch((error) => {
-    if (!(error instanceof BitpruneError)) throw error;
-    return error.message;
-  });
-
-test("a mutated file gives results or a BitpruneError, however it is cut into pieces", async () => {
-  const random = new Random(1);
-  for (const [text] of Object.values(FORMS)) {
-    for (let round = 0; round < Number(process.env.FUZZ_ROUNDS ?? 5); round++) {
-      const bytes = Buffer.from(mutated(text, random));
-      const pieces = inPieces(bytes, 40 + random.below(200));
-      expect(await outcomeOf(pieces, { maxGuesses: 200 }), `${bytes}`).toEqual(
-        await outcomeOf(bytes, { maxGuesses: 200 }),
-      );
-    }
-  }
-});
-
 test.each([`${P}`, `7 ${P} 2.5`, `${Z}:1:${S}`, `${Z},${S}`, `"a";"${P}";${S}`, `${S}\t${P}`])(
   "the kernel reads mutations of %s as the readers do",
   async (line) => {
     const random = new Random(2);
     const text = lines(
       line,
-      Array.from({ length: 500 }, () => mutated(line, random)),
+      Array.from({ length: 500 }, () => String(mutate(line, random))),
     );
     // Exact cover never uses the kernel's scan. It may find another of several solutions.
     const readBy = async (engine) =>

@@ -67,7 +67,7 @@ async function read(text) {
 test("what is written is read back", async () => {
   const random = new Random(1);
   const failures = [];
-  for (let round = 0; round < 60 * Number(process.env.FUZZ_ROUNDS ?? 5); round++) {
+  for (let round = 0; round < 300 * Number(process.env.FUZZ_ROUNDS ?? 1); round++) {
     const shape = random.pick(SHAPES);
     const puzzles = Array.from({ length: 1 + random.below(3) }, () => randomPuzzle(shape, random));
     const text = lines(puzzles.map(randomStyle(shape, random)));

@@ -1,0 +1,150 @@
+// Each reader, good files for it, and how many mutations of them a quick run tries.
+// `read` takes the chunks of a file, and uses what it has read, since the harm may show only then.
+import { createHash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect } from "vitest";
+import { compareBenchmarks } from "../../src/bench/index.js";
+import { readResults } from "../../src/bench/read-results.js";
+import { githubEntries } from "../../src/bench/report/github.js";
+import { writeHtml } from "../../src/bench/report/html.js";
+import { reportOfComparison } from "../../src/bench/report/of-comparison.js";
+import { readBoard } from "../../src/cli/queens-flags.js";
+import { readPositions } from "../../src/game/connect4/read.js";
+import { readTree } from "../../src/game/tree/read.js";
+import { rootValue, searchLoaded } from "../../src/game/tree/search.js";
+import { countCovers, parseCover } from "../../src/index.js";
+import { findCountKind } from "../../src/jobs.js";
+import { parseCheckpoint, wholeText } from "../../src/run/checkpoint/format.js";
+import { mergeShards } from "../../src/run/checkpoint/merge.js";
+import { reopenCheckpoint } from "../../src/run/checkpoint/read.js";
+import { unitsOfShard } from "../../src/run/checkpoint/shards.js";
+import { readText } from "../../src/text/decode.js";
+import { readLines } from "../../src/text/lines.js";
+import { FORMS } from "../sudoku/forms.js";
+import { solveAll } from "../sudoku/samples.js";
+import { collect } from "../support/collect.js";
+
+const fixture = (area, name) => readFileSync(new URL(`../${area}/fixtures/${name}`, import.meta.url), "utf8");
+const textOf = (chunks) => readText(chunks, 2 ** 24);
+
+const RESULTS = fixture("bench", "results-1.json");
+const SHARDS = [1, 2, 3].map((index) => {
+  const { header } = parseCheckpoint("run", fixture("long-runs", "cover-1.ckpt"));
+  const shard = { index, of: 3 };
+  return wholeText({ header, shard, ledger: { done: unitsOfShard(header.units, shard), sum: BigInt(index) } }).text;
+});
+const TEXT = "été €5 😀\r\n\r\nb\rc\nlast";
+const UTF16 = Buffer.from(`\uFEFF${TEXT}`, "utf16le");
+
+async function countText(chunks) {
+  return countCovers(parseCover(await textOf(chunks)), { placement: "caller" });
+}
+
+async function searchText(chunks) {
+  const rules = { root: "max", prune: true };
+  const result = searchLoaded(await readTree(chunks), rules);
+  expect(rootValue(await readTree(chunks, { valueOnlyFor: "max" }), rules)).toBe(result.value);
+  return result;
+}
+
+/** Makes the checksums good again, or no mutation would get past them. */
+function resealed(text) {
+  let checksum = text.slice(0, text.indexOf("\n"));
+  return text.replace(/(?<=\n)\S* (.*)/g, (_, json) => {
+    checksum = createHash("sha256").update(`${checksum}${json}`).digest("hex").slice(0, 16);
+    return `${checksum} ${json}`;
+  });
+}
+
+async function reopen(chunks) {
+  const { header, ledger } = parseCheckpoint("run", resealed(String(Buffer.concat(chunks))));
+  await reopenCheckpoint("run", header, findCountKind);
+  return ledger;
+}
+
+async function mergeWithGoodShards(chunks, folder) {
+  const paths = [Buffer.concat(chunks), ...SHARDS.slice(1)].map((content, index) => {
+    const path = join(folder, `${index}.ckpt`);
+    writeFileSync(path, content);
+    return path;
+  });
+  const { count } = await mergeShards(paths, findCountKind, {});
+  expect(count).toBe(1n + 2n + 3n);
+}
+
+async function compareAndReport(chunks) {
+  const head = await readResults(chunks);
+  const comparison = await compareBenchmarks(JSON.parse(RESULTS), { head });
+  const written = writeHtml(reportOfComparison(comparison)) + JSON.stringify(githubEntries(head));
+  expect(written).not.toMatch(/NaN|undefined|Infinity|"value":null/);
+  return head;
+}
+
+export const READERS = {
+  Sudoku: {
+    trials: 350,
+    samples: Object.values(FORMS).map(([text]) => text),
+    // After an empty chunk, bytes that are all small can't pass for one puzzle's cells.
+    read: (chunks) => solveAll([Buffer.alloc(0), ...chunks], { maxGuesses: 200 }),
+  },
+  "exact cover as DLX": {
+    trials: 200,
+    samples: ["| note\na b c | x y\na b x:red\nc x:red y\na y:1\nb c\n", "1:2|a 2|b 0:1|é\r\na b\r\nb é\r\na b\r\n"],
+    read: countText,
+  },
+  "exact cover as a matrix": {
+    trials: 200,
+    samples: ["0110\n1001\n1000\n0001\n", ',a,b,c\n"one, two",1,,1\nthree,0,1,0\n', "A\tB\nrow 1\t1\t0\nrow 2\t0\t1\n"],
+    read: countText,
+  },
+  "exact cover as JSON": {
+    trials: 300,
+    samples: [
+      '{"primary":["a",{"item":"b","min":1,"max":2}],"secondary":["x"],\n"options":[["a",{"item":"x","color":"red"}],["b"]]}',
+      '{"A":[1,4],"B":[2],"C":[1,2,4]}',
+      '[["a","b"],\n["c"]]',
+      "[[1,0,1],[0,1,0]]",
+    ],
+    read: countText,
+  },
+  "a game tree as depth and leaves": {
+    trials: 100,
+    samples: [
+      "0 7",
+      "2\n3 −5 2.5e1 9\n",
+      `7\r\n${Array.from({ length: 128 }, (_, at) => ((at * 37) % 101) - 50).join(" ")}`,
+    ],
+    read: searchText,
+  },
+  "a game tree as lists": {
+    trials: 100,
+    samples: ["[[3,5],[2,9]]", "[\n [1.5, [−2, 1e3]],\n 9007199254740992,\n [[[0]]]\n]\n"],
+    read: searchText,
+  },
+  "Connect Four": {
+    trials: 300,
+    samples: ["4453 -2\n# note\nstart\n\n1212121\n", 'Games\nid;moves;score\n1;"4453";0\n2;="77";1\n3;4453.0;\n'],
+    read: async (chunks) => (await collect(readPositions(chunks, () => {}))).flat(),
+  },
+  "N from standard input": {
+    trials: 100,
+    samples: ["8", " 12\r\n\r\n"],
+    read: (chunks) => readBoard("-", {}, { input: () => ({ bytes: () => chunks }), tell: () => {} }),
+  },
+  "a checkpoint": {
+    trials: 500,
+    samples: ["queens-join-1", "queens-backtrack-1-constrained", "cover-1", "cover-1-colours-and-bounds"].map((name) =>
+      fixture("long-runs", `${name}.ckpt`),
+    ),
+    read: reopen,
+  },
+  "a shard to merge": { trials: 50, samples: [SHARDS[0]], read: mergeWithGoodShards },
+  "benchmark results": { trials: 700, samples: [RESULTS], read: compareAndReport },
+  "encodings and gzip": {
+    trials: 300,
+    samples: [`\uFEFF${TEXT}`, Buffer.from(TEXT, "latin1"), UTF16, Buffer.from(UTF16).swap16(), gzipSync(UTF16)],
+    read: async (chunks) => [await textOf(chunks), (await collect(readLines(chunks, 1024))).flat()],
+  },
+};
