@@ -56,6 +56,10 @@ export function valueAt(cells: string, cell: number): number {
   return VALUES[cells.charCodeAt(cell)] ?? 0;
 }
 
+export function hasBlanks(cells: string): boolean {
+  return /[^1-9A-P]/.test(cells);
+}
+
 export function withValue(cells: string, cell: number, value: number): string {
   return cells.slice(0, cell) + (ALPHABET[value - 1] ?? BLANK) + cells.slice(cell + 1);
 }

@@ -63,6 +63,28 @@ export const FORMS = {
   "a rule above the puzzles": [lines("-".repeat(64), P), S],
   "groups on a line": [lines(rows(P).join(" "), `7 ${rows(Q).join("/")} 3.4`, rows(P, 3).join("|")), S, T, S],
   "a field for each cell": [lines(numbers(P).join(), [...Q].join(" "), numbers(P, "").join(";")), S, T, S],
+  "a header that numbers the cells": [lines([...Array(81).keys()].join(), numbers(P).join()), S],
+  "a field for each cell, beside others": [
+    lines(`1,${numbers(P)}`, `10,${numbers(Q)},2.5`, `easy ${numbers(P).join(" ")}`),
+    "invalid",
+    T,
+    S,
+  ],
+  "a first line that lost a value": [lines(numbers(P).slice(1).join(), numbers(Q).join()), "invalid", T],
+  "a list on a line": [
+    lines(`board = ${JSON.stringify(rows(P).map((row) => [...row]))}`, `7 [${numbers(Q, "None")}]`),
+    S,
+    T,
+  ],
+  "floats on a line": [
+    lines(
+      numbers(P)
+        .map((value) => value.toFixed(1))
+        .join(),
+    ),
+    S,
+  ],
+  "puzzles in markup and links": [lines(`<li>${P}</li>`, `\`${Q}\``, `play?grid=${Z}&level=2`), S, T, S],
   "a word processor's dots": [lines(P.replaceAll("...", "…"), `\u200b${Q}`), S, T],
   "files joined with their marks": [`${P}\r\n\uFEFF${Q}\r\n\x1a`, S, T],
   "returns alone": [`${P}\r${Q}\r`, S, T],
@@ -107,6 +129,7 @@ export const FORMS = {
     S,
   ],
   "a damaged first row and no header": [lines(`${Z.slice(3)},${S}`, `${Z},${S}`), "invalid", S],
+  "lists in a column": [lines("id,puzzle", `1,"${JSON.stringify(nested(P))}"`, `2,"[${numbers(Q).join(", ")}]"`), S, T],
   "a Markdown table": [lines("| id | puzzle |", "|---|---|", `| 1 | ${P} |`), S],
 
   "titled grids": [lines("Grid 01", rows(Z), "Grid 02", rows(Q), "The end, 2024"), S, T],
@@ -136,6 +159,86 @@ export const FORMS = {
     T,
     S,
   ],
+  "a data frame's index": [
+    lines(
+      ",0,1,2,3,4,5,6,7,8",
+      nested(P).map((row, at) => `${at},${row}`),
+      "",
+      fields(Q).map((row, at) => `${at},${row}`),
+    ),
+    S,
+    T,
+  ],
+  "rows numbered without a frame": [
+    lines(
+      "  1 2 3 4 5 6 7 8 9",
+      boxed(P, "").map((row, at) => `${at + 1} ${row}`),
+      "",
+      nested(Q).map((row, at) => `[${at + 1},] ${row.join(" ")}`),
+    ),
+    S,
+    T,
+  ],
+  "a spreadsheet's labelled rows": [lines(fields(P).map((row, at) => `${"ABCDEFGHI"[at]},${row}`)), S],
+  "a first column that may number the rows": [lines(rows(EMPTY).map((_, at) => `${at + 1},,,,,,,,,`)), "invalid"],
+  "a spare value in a row": [
+    lines(
+      nested(P)
+        .with(4, Array(10).fill(0))
+        .map((row) => row.join(" ")),
+      "",
+      rows(Q),
+    ),
+    "invalid",
+    T,
+  ],
+  "spaces for blanks, in a frame": [
+    lines(
+      [P, withoutRow(0), withoutRow(8)].map((grid) => [
+        ...framed(grid.replaceAll(".", " "), "│", "+-------+-------+-------+"),
+        "",
+      ]),
+    ),
+    S,
+    S,
+    S,
+  ],
+  "a frame around every cell": [
+    lines(rows(P).map((row) => [`| ${[...row.replaceAll(".", " ")].join(" | ")} |`, `${"+---".repeat(9)}+`])),
+    S,
+  ],
+  "a frame with empty lines": [lines(boxed(P, "|").map((row) => ["|       |       |       |", `| ${row} |`])), S],
+  "double spacing": [
+    lines(
+      "First",
+      "",
+      rows(P).map((row) => [row, ""]),
+      fields(Q).map((row) => `${row}\r\r`),
+      rows(P),
+    ),
+    S,
+    T,
+    S,
+  ],
+  "double spacing with a row lost": [
+    lines(
+      rows(P)
+        .slice(1)
+        .map((row) => [row, ""]),
+      rows(Q),
+    ),
+    ...Array(8).fill("invalid"),
+    T,
+  ],
+  "a grid in a mail, and one with comments": [
+    lines(
+      rows(P).map((row) => `> ${row}`),
+      "",
+      rows(Q).map((row, at) => `${row}  # row ${at}`),
+    ),
+    S,
+    T,
+  ],
   "a first row that counts": [
     lines(rows(patternGrid(3, 3, "123456789").join(""))),
     patternGrid(3, 3, "123456789").join(""),
@@ -156,6 +259,10 @@ export const FORMS = {
   "a spreadsheet's empty rows": [lines(`Grid 1${GAP}`, GAP, fields(P), GAP, fields(Q), GAP), S, T],
   "a spreadsheet's grids with an empty row": [lines(fields(withoutRow(0)), "", fields(withoutRow(8))), S, S],
   "an empty row that may be either": [lines(fields(withoutRow(0)), GAP), "invalid"],
+  "an empty field among zeros": [
+    lines(nested(P).map(String).with(0, ",0,0,7,0,0,1,0,9").with(1, "0,2,,0,4,0,0,0,0")),
+    S,
+  ],
   "a spreadsheet's error in a cell": [lines(fields(P).with(1, ",2,,,#N/A,,,,"), fields(Q)), "invalid", T],
   "a spreadsheet's margins": [
     lines(
@@ -178,6 +285,28 @@ export const FORMS = {
       .join("\n ")}]\n`,
     S,
   ],
+  floats: [
+    lines([".", ".0", ".000e+00"].map((ending) => [...nested(P).map((row) => row.join(`${ending} `) + ending), ""])),
+    S,
+    S,
+    S,
+  ],
+  "missing values": [
+    lines(
+      nested(P, "NA").map(String),
+      "",
+      nested(Q, "None").map((row) => `(${row.join(", ")}),`),
+    ),
+    S,
+    T,
+  ],
+  "arrays in C and MATLAB": [
+    `int grid[9][9] = {{${nested(P).join("},\n{")}}};\nA = [${nested(Q)
+      .map((row) => row.join(" "))
+      .join(";\n")}];\n`,
+    S,
+    T,
+  ],
   "a list for each row": [lines(nested(P).map((row) => JSON.stringify(row))), S],
 
   "a JSON string": [JSON.stringify(P), S],
@@ -199,6 +328,30 @@ export const FORMS = {
   "a list in an object": [
     JSON.stringify({ name: "a]", puzzles: [{ solution: S, Puzzle: TYPO }, { board: nested(Q) }] }, null, 2),
     "none",
+    T,
+  ],
+  "JSON under keys of its own": [
+    lines(
+      [
+        { mission: P, answer: S },
+        { reply: { items: [{ value: nested(Q), solution: nested(T) }] } },
+        { easy: [P], hard: [Q] },
+        { puzzle: { 0: P, 1: Q } },
+        { puzzle: 7, grid: P },
+      ].map((value) => JSON.stringify(value)),
+    ),
+    S,
+    T,
+    S,
+    T,
+    S,
+    T,
+    S,
+  ],
+  "JSON with two puzzles to choose from": [JSON.stringify({ draft: P, final: Q }), "invalid"],
+  "JSON with Python's values": [
+    lines(JSON.stringify(nested(P, null)).replaceAll("null", "None"), `[${numbers(Q).join(".0, ")}.0]`),
+    S,
     T,
   ],
   "JSON Lines with a broken line": [
@@ -226,6 +379,12 @@ export const FORMS = {
     `<?xml version="1.0"?>\n<opensudoku><name>A & B</name><!-- <game data="${Q}"/> -->\n<game id="1" data='${Z}'/><game/></opensudoku>`,
     S,
     "invalid",
+  ],
+  "an OpenSudoku backup, with a wrong entry": [
+    `<opensudoku version="2"><folder><game data="version: 1&#10;${numbers(P)
+      .map((value) => (value ? `${value}|-|0|` : "7|1,2,|1|"))
+      .join("")}"/></folder></opensudoku>`,
+    S,
   ],
 
   "4×4 lines": [lines(Array(16).fill(SMALL)), ...Array(16).fill(SMALL_SOLVED)],

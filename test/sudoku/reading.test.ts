@@ -75,6 +75,8 @@ test("a column is chosen by name, by number, or as a key", async () => {
   const table = lines("puzzle,Draft", `${P},${TYPO}`);
   for (const column of ["draft", 2, "2"]) expect(shown(await solveAll(table, { column }))).toEqual(["none"]);
   expect(shown(await solveAll(JSON.stringify({ puzzle: P, draft: TYPO }), { column: "draft" }))).toEqual(["none"]);
+  const wrapped = JSON.stringify({ data: [{ puzzle: P, draft: TYPO }, { puzzle: P }] });
+  expect(shown(await solveAll(wrapped, { column: "draft" }))).toEqual(["none", "invalid"]);
 });
 
 test("symbols and boxes can be given", () => {

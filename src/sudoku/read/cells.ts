@@ -24,6 +24,12 @@ const LETTERS: string = expandRanges("A-Y");
 /** A spreadsheet keeps 15 digits of a number. */
 const ROUNDED = /^0*[1-9]\d{0,14}0+$/;
 
+/** A whole number as a program prints a float: `7.0`, `7.` or `7.00e+00`. */
+const FLOAT = /(?<![\w.])(\d\d?)(?:\.0*(?:e\+00)?|e\+00)(?![\w.])/gi;
+/** With fewer, "1. 2. 3." may be the cells of a small grid in pairs. */
+const FEWEST_FLOATS = 4;
+const MISSING_VALUE = /\b(?:None|null|NaN|NA)\b/gi;
+
 /** Whether this is a way to write a blank. `0` and `X` are blanks only where they are not symbols. */
 export function isBlankMark(cell: string): boolean {
   return BLANK_MARK.test(cell);
@@ -37,6 +43,12 @@ export function plainText(text: string): string {
     .replace(/\p{Cf}|(?![\t\n\r])\p{Cc}/gu, "")
     .replace(/[−–]/g, "-")
     .replace(/[“”]/g, '"');
+}
+
+/** Rewrites a program's floats and missing values as plain cells. */
+export function plainValues(text: string): string {
+  const whole = (text.match(FLOAT)?.length ?? 0) >= FEWEST_FLOATS ? text.replace(FLOAT, "$1") : text;
+  return (whole.includes(".") ? text : whole).replace(MISSING_VALUE, BLANK);
 }
 
 /** The symbols of a grid above 9×9, or nothing if its clues fit two sets. */

@@ -23,6 +23,12 @@ const LONGEST_HELD_RUN = 100_000;
 const SHORTEST_WHOLE_PUZZLE = 36;
 const COUNTING = /^0?1234(?:5(?:6(?:7(?:89?)?)?)?)?(?:10\d+)?$/;
 
+/** Whether each row has one cell too many, which counts the rows from 0 or 1. */
+function areNumbered(rows: readonly Row[]): boolean {
+  const numbers = rows.map(({ cells, width }) => (cells.length === width + 1 ? cells[0] : ""));
+  return ["012345678", "123456789"].includes(numbers.join(""));
+}
+
 function withoutMargins(rows: readonly Row[], size: number): string[] | undefined {
   const spare = Math.max(...rows.map(({ cells }) => cells.length - size));
   if (spare === 0) return ([] as string[]).concat(...rows.map(({ cells }) => cells));
@@ -31,16 +37,23 @@ function withoutMargins(rows: readonly Row[], size: number): string[] | undefine
   const keepsAll = (row: Row, left: number): boolean =>
     cut(row, left).length === size && cut(row, left).join("") === row.cells.join("");
   const lefts = [...Array(spare + 1).keys()].filter((left) => rows.every((row) => keepsAll(row, left)));
+  if (spare === 1 && areNumbered(rows)) lefts.push(1);
   return lefts.length === 1 ? rows.flatMap((row) => cut(row, lefts[0] ?? 0)) : undefined;
+}
+
+function wrongWidth(line: number, cells: number, size: number): string {
+  return `the row on line ${line} has ${cells} cells, but the grid's rows have ${size}`;
 }
 
 function readGrid(rows: readonly PlacedRow[], size: number, notation: Notation): Reading {
   const odd = rows.find(({ width }) => width !== size);
-  if (odd) return { reason: `the row on line ${odd.line} has ${odd.width} cells, but the grid's rows have ${size}` };
+  if (odd) return { reason: wrongWidth(odd.line, odd.width, size) };
   if (rows.length !== size) return { reason: `the grid has ${rows.length} of its ${size} rows` };
   const cells = withoutMargins(rows, size);
   if (cells) return readCells(cells, notation);
-  return { reason: `the rows have more than ${size} fields; remove the extra columns, or write blanks as 0` };
+  const wide = rows.find((row) => row.cells.length > size) as PlacedRow;
+  const remedy = wide.cells.includes("") ? "; remove the extra columns, or write blanks as 0" : "";
+  return { reason: wrongWidth(wide.line, wide.cells.length, size) + remedy };
 }
 
 function* spacings(): Generator<Spacing> {
@@ -59,6 +72,8 @@ export class GridReader {
   /** The size of the last grid. */
   #size: number;
   #run: PlacedRow[] = [];
+  /** Rows that each had a blank line after them. They are double-spaced grids, if there are just enough. */
+  readonly #loneRows: PlacedRow[] = [];
   #isHeld = false;
   #followsBlank = false;
   #title = "";
@@ -73,7 +88,8 @@ export class GridReader {
     if (line === "rule" || line === "comment") return;
     if (line === "blank" || (line !== "title" && line.filler === "" && this.#isKnownFiller(line))) {
       this.#followsBlank = true;
-      if (!this.#isBetweenBands()) yield* this.end();
+      if (this.#run.length === 1 && this.#loneRows.length < LONGEST_HELD_RUN) this.#setAside();
+      else if (this.#run.length > 0 && !this.#isBetweenBands()) yield* this.end();
       return;
     }
     const isRow =
@@ -93,6 +109,8 @@ export class GridReader {
 
   /** Ends the run. */
   *end(): Generator<SudokuRecord> {
+    if (this.#run.length === 1) this.#setAside();
+    yield* this.#endLoneRows();
     const run = this.#run.splice(0);
     const grids = this.#isHeld ? this.#cut(run) : [run];
     this.#isHeld = false;
@@ -101,6 +119,18 @@ export class GridReader {
       const reason = "an empty row may be the grid's first or its last; write blanks as 0";
       yield { line: run[0]?.line ?? 0, reading: { reason }, label: this.#title };
     }
+  }
+
+  #setAside(): void {
+    this.#loneRows.push(...this.#run.splice(0));
+    this.#isHeld = false;
+  }
+
+  *#endLoneRows(): Generator<SudokuRecord> {
+    const rows = this.#loneRows.splice(0);
+    const [cut, rival] = rows.length >= this.#size ? this.#fittingCuts(rows) : [];
+    const grids = cut && !rival ? cut : rows.filter((row) => !this.#isDoubtful(row)).map((row) => [row]);
+    for (const grid of grids) yield this.#recordOf(grid);
   }
 
   #recordOf(rows: readonly PlacedRow[]): SudokuRecord {
@@ -116,6 +146,7 @@ export class GridReader {
   *#addRow(row: PlacedRow): Generator<SudokuRecord> {
     if (row.filler !== undefined && (row.width !== this.#size || this.#isKnownFiller(row))) return;
     if (!this.#isHeld && this.#run.length === this.#size) yield this.#takeShortGrid(row);
+    if (this.#run.length > 0 && this.#loneRows.length > 0) yield* this.#endLoneRows();
     const run = this.#run;
     const place = run.length % this.#size;
     run.push(row);
@@ -159,7 +190,7 @@ export class GridReader {
   }
 
   #isDoubtful(row: Row): boolean {
-    const text = row.cells[1] === "1" || row.cells[1] === "2" ? row.cells.join("") : "";
+    const text = /^[012]$/.test(row.cells[1] ?? "") ? row.cells.join("") : "";
     const isCounting = text.length >= Math.min(row.width, CLASSIC_DIGITS.length) && COUNTING.test(text);
     return row.filler !== undefined || row.hasTypo || row.width !== this.#size || isCounting;
   }

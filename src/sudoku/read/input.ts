@@ -17,7 +17,7 @@ const SNIFFED_BYTES = 256;
 const QUOTE = 0x22;
 
 const XML_START = /^<(?:\?xml|!--|!doctype|opensudoku)/i;
-const JSON_START = /^(?:\[\s*)+(?:["{\]]|null|-?\d+\s*,|$)|^\{\s*(?:["}]|$)/;
+const JSON_START = /^(?:\[\s*)+(?:["{\]]|null|None|NaN|-?\d+(?:\.0)?\s*,|$)|^\{\s*(?:["}]|$)/;
 /** A line that is one row of a grid, in brackets. */
 const BRACKETED_ROW = /^\[(?:[^[\],]{1,6},){3,11}[^[\],]{1,6}\],?\s*$/;
 

@@ -3,7 +3,7 @@
 import { BitpruneError, quote } from "../../errors.js";
 import { describeBytes } from "../../text/decode.js";
 import { type Block, linesOf } from "../../text/lines.js";
-import { CLASSIC_CELLS, type Reading, type SudokuRecord } from "../puzzle.js";
+import { CLASSIC_CELLS, hasBlanks, type Reading, type SudokuRecord } from "../puzzle.js";
 import { isBlankOrComment } from "./line.js";
 import type { Notation } from "./notation.js";
 import { PUZZLE_NAMES } from "./table.js";
@@ -58,9 +58,10 @@ function* spansIn(text: string, from: number, to: number): Generator<Span> {
   }
 }
 
+/** Allows a last comma, and Python's missing values. */
 function parse(text: string): { readonly value: unknown } | undefined {
   try {
-    return { value: JSON.parse(text.replace(/,(?=\s{0,80}\])/g, "")) };
+    return { value: JSON.parse(text.replace(/,(?=\s{0,80}\])/g, "").replace(/\b(?:None|NaN)\b/g, "null")) };
   } catch {
     return undefined;
   }
@@ -105,8 +106,7 @@ class Walker {
     } else if (first === "{") {
       yield* this.#visitObject(span, depth);
     } else {
-      const parsed = span.end - span.start <= LONGEST_PUZZLE ? parse(this.#textOf(span)) : undefined;
-      const reading = parsed && readValue(parsed.value, this.#notation);
+      const reading = this.#readingOf(span);
       const isClassic = reading?.puzzle?.cells.length === CLASSIC_CELLS;
       if (first === "[" && !isClassic && this.#holdsPuzzles(span, reading)) yield* this.#visitList(span, depth);
       else yield this.#recordAt(span, reading ?? { reason: `${quote(this.#textOf(span))} is not JSON for a puzzle` });
@@ -124,15 +124,44 @@ class Walker {
     const { column } = this.#notation;
     const tests =
       column === undefined ? PUZZLE_NAMES : [{ test: (key: string) => key.toLowerCase() === column.toLowerCase() }];
-    const parts = [...this.#childrenOf(span)];
-    const keyBefore = (index: number): string =>
-      index >= 2 && this.#textOf(parts[index - 1] as Span) === ":"
-        ? this.#textOf(parts[index - 2] as Span).slice(1, -1)
-        : "";
-    const value = tests.map((name) => parts.find((_, index) => name.test(keyBefore(index)))).find(Boolean);
-    if (value) return yield* this.#visit(value, depth + 1);
+    const members = this.#membersOf(span).filter(({ value }) => !/^\d{1,9}$/.test(this.#textOf(value)));
+    const named = tests.map((name) => members.find(({ key }) => name.test(key))).find(Boolean);
+    if (named) return yield* this.#visit(named.value, depth + 1);
+    // No key has the name, so the puzzles are found by their shape. Two side by side leave a choice.
+    const holders = members.filter(({ value }) => this.#hasOpenPuzzle(value, depth + 1));
+    const rivals = holders.filter(({ key, value }) => !/^\d+$/.test(key) && this.#readingOf(value)?.puzzle);
+    if (holders.length > 0 && (rivals.length === 0 || (holders.length === 1 && column === undefined))) {
+      for (const { value } of holders) yield* this.#visit(value, depth + 1);
+      return;
+    }
     const missing = `the object has no ${quote(column ?? "puzzle")} key; name the right one with --column`;
     yield this.#recordAt(span, { reason: span.isClosed ? missing : "the JSON ends before its object does" });
+  }
+
+  #membersOf(object: Span): { readonly key: string; readonly value: Span }[] {
+    const parts = [...this.#childrenOf(object)];
+    return parts.flatMap((value, index) =>
+      index >= 2 && this.#textOf(parts[index - 1] as Span) === ":"
+        ? { key: this.#textOf(parts[index - 2] as Span).slice(1, -1), value }
+        : [],
+    );
+  }
+
+  /** A string or a list, as one puzzle. Nothing if it is too long for one, or is not JSON. */
+  #readingOf(span: Span): Reading | undefined {
+    const mayBeOne = this.#text[span.start] !== "{" && span.end - span.start <= LONGEST_PUZZLE;
+    const parsed = mayBeOne ? parse(this.#textOf(span)) : undefined;
+    return parsed && readValue(parsed.value, this.#notation);
+  }
+
+  /** A full grid may be a solution, and a small one an id, so neither counts. */
+  #hasOpenPuzzle(span: Span, depth: number): boolean {
+    if (depth > MAX_DEPTH || span.end - span.start < CLASSIC_CELLS) return false;
+    const cells = this.#readingOf(span)?.puzzle?.cells;
+    if (cells) return cells.length >= CLASSIC_CELLS && hasBlanks(cells);
+    if (!"[{".includes(this.#text.charAt(span.start))) return false;
+    for (const child of this.#childrenOf(span)) if (this.#hasOpenPuzzle(child, depth + 1)) return true;
+    return false;
   }
 
   /** Whether a list holds puzzles, as against the cells or rows of one. */

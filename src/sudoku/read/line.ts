@@ -1,7 +1,16 @@
 // One puzzle on a line, among other fields. The kernel's scan.ts takes the commonest lines, and must agree with this.
 import { quote } from "../../errors.js";
-import { CLASSIC_CELLS, CLASSIC_DIGITS, type Reading } from "../puzzle.js";
-import { type Cells, isBlankMark, isPuzzleLength, PENCIL_MARKS, plainText, readCells, wrongLength } from "./cells.js";
+import { CLASSIC_CELLS, CLASSIC_DIGITS, hasBlanks, type Reading } from "../puzzle.js";
+import {
+  type Cells,
+  isBlankMark,
+  isPuzzleLength,
+  PENCIL_MARKS,
+  plainText,
+  plainValues,
+  readCells,
+  wrongLength,
+} from "./cells.js";
 import { type Notation, sizeWith } from "./notation.js";
 
 export interface Finding {
@@ -14,10 +23,12 @@ export interface Finding {
   readonly label: string;
 }
 
-const SEPARATORS = /[\s,;:|/#="'()[\]{}]+/;
+const SEPARATORS = /[\s,;:|/#&="'`()[\]{}<>]+/;
 const SPREADSHEET_NUMBER = /(?<![\w.])\d(?:[.,]\d{1,30})?E\+?(?:1[5-9]|[2-9]\d|\d{3})(?!\w)/i;
 /** Anything shorter is as likely to be an id or a hash. */
 const SHORTEST_DAMAGED = 33;
+/** With more beside them, 81 values may be part of a larger puzzle that is damaged. */
+const MOST_OTHER_FIELDS = 20;
 
 /** A Markdown fence counts as a comment. */
 export function isBlankOrComment(text: string): boolean {
@@ -35,7 +46,7 @@ function found(cells: Cells, label: string, notation: Notation): Finding {
   const reading = readCells(cells, notation);
   const { puzzle } = reading;
   if (!puzzle) return { reading, kind: "damaged", length: cells.length, label };
-  const isOpen = puzzle.marks !== undefined || /[^1-9A-P]/.test(puzzle.cells);
+  const isOpen = puzzle.marks !== undefined || hasBlanks(puzzle.cells);
   return { reading, kind: isOpen ? "open" : "full", length: cells.length, label };
 }
 
@@ -58,9 +69,20 @@ function runOf(fields: readonly string[], count: number, width: number): number 
   return undefined;
 }
 
-/** A puzzle that is spread over fields: a row, a third of a row or a cell in each. */
-function findSpread(text: string, fields: readonly string[], notation: Notation): Finding | undefined {
-  if (fields.length < Math.min(...notation.sizes)) return undefined;
+function findRun(fields: readonly string[], cells: number, width: number, notation: Notation): Finding | undefined {
+  const start = isPuzzleLength(notation, cells) ? runOf(fields, cells / width, width) : undefined;
+  if (start === undefined) return undefined;
+  const label = fields.toSpliced(start, cells / width).join(" ");
+  const finding = found(fields.slice(start, start + cells / width).join(""), label, notation);
+  return finding.reading.puzzle ? finding : undefined;
+}
+
+function fieldsOf(text: string): string[] {
+  return text.split(SEPARATORS).filter((field) => field !== "");
+}
+
+/** A puzzle with a row, or a third of a row, in each field. */
+function findGroups(fields: readonly string[], notation: Notation): Finding | undefined {
   const third = Math.sqrt(CLASSIC_DIGITS.length);
   const groupings = [
     [PENCIL_MARKS, CLASSIC_DIGITS.length],
@@ -68,18 +90,46 @@ function findSpread(text: string, fields: readonly string[], notation: Notation)
     ...notation.sizes.map((size) => [size * size, size]),
   ] as [cells: number, width: number][];
   for (const [cells, width] of groupings) {
-    const start = isPuzzleLength(notation, cells) ? runOf(fields, cells / width, width) : undefined;
-    if (start === undefined) continue;
-    const label = fields.toSpliced(start, cells / width).join(" ");
-    const finding = found(fields.slice(start, start + cells / width).join(""), label, notation);
-    if (finding.reading.puzzle) return finding;
+    const finding = findRun(fields, cells, width, notation);
+    if (finding) return finding;
   }
+  return undefined;
+}
+
+/** A header may number a puzzle's columns. */
+function isNumbering(values: readonly string[]): boolean {
+  return values.every((value, index) => value === String(Number(values[0]) + index));
+}
+
+/** A puzzle with a cell in each field, and nothing else. */
+function findValues(text: string, notation: Notation): Finding | undefined {
   const delimited = text.split(/[,;\t]/).map((field) => field.trim());
-  const values = [fields, delimited].find(
+  const values = [fieldsOf(text), delimited].find(
     (list) => sizeWith(notation, list.length) && list.every((it) => it.length <= 2),
   );
-  const finding = values && found(values, "", notation);
+  const finding = values && !isNumbering(values) ? found(values, "", notation) : undefined;
   return finding?.reading.puzzle || (finding && finding.length >= SHORTEST_DAMAGED) ? finding : undefined;
+}
+
+/** A puzzle that is spread over fields. */
+function findSpread(text: string, fields: readonly string[], notation: Notation): Finding | undefined {
+  if (fields.length < Math.min(...notation.sizes)) return undefined;
+  const whole = findGroups(fields, notation) ?? findValues(plainValues(text), notation);
+  if (whole || fields.length <= CLASSIC_CELLS) return whole;
+  // Brackets, or the width of the other fields, may still show where the cells start.
+  const list = text.slice(text.indexOf("["), text.lastIndexOf("]") + 1);
+  const listed = findValues(plainValues(list), notation);
+  if (listed) return { ...listed, label: around(text, list) };
+  return fields.length <= CLASSIC_CELLS + MOST_OTHER_FIELDS ? findRun(fields, CLASSIC_CELLS, 1, notation) : undefined;
+}
+
+/** Nearly a puzzle's worth of single values. Which of them is spare or lost can't be known. */
+function findMiscount(text: string, fields: readonly string[], notation: Notation): Finding | undefined {
+  const length = fields.filter((field) => /^[\d.]$/.test(field)).length;
+  const isNear = length !== CLASSIC_CELLS && Math.abs(length - CLASSIC_CELLS) <= CLASSIC_DIGITS.length;
+  if (!isNear || fields.length > length + MOST_OTHER_FIELDS || !/[1-9]/.test(text)) return undefined;
+  const hint = length > CLASSIC_CELLS ? "; remove any column that numbers or rates the puzzles" : "";
+  return { reading: { reason: wrongLength(notation, length, "value") + hint }, kind: "damaged", length, label: text };
 }
 
 /** The text around a field, less the separators that were beside it. */
@@ -121,13 +171,13 @@ function describeOther(fields: readonly string[], notation: Notation): string {
 /** The longest field of a puzzle's shape, and the first among equals. */
 export function findPuzzle(line: string, notation: Notation): Finding {
   const text = plainText(line);
-  const fields = text.split(SEPARATORS).filter((field) => field !== "");
+  const fields = fieldsOf(text);
   const whole = findField(text, fields, notation);
   if (whole?.kind === "open" && whole.length >= CLASSIC_CELLS) return whole;
   const spread = findSpread(text, fields, notation);
   const best = spread && spread.length > (whole?.length ?? 0) ? spread : whole;
   // Beside a damaged puzzle, a full grid is its solution and a short one is an id.
-  const damage = findDamage(text, fields, notation);
+  const damage = findDamage(text, fields, notation) ?? (best ? undefined : findMiscount(text, fields, notation));
   if (damage && (best?.kind !== "open" || best.length < damage.length)) return damage;
   const isLaterPuzzle = (field: string): boolean =>
     field.length === best?.length && found(field, "", notation).kind === "open";

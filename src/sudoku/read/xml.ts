@@ -2,11 +2,20 @@
 import sax from "sax";
 import { BitpruneError } from "../../errors.js";
 import { latin1 } from "../../text/lines.js";
-import type { SudokuRecord } from "../puzzle.js";
+import { BLANK, type SudokuRecord } from "../puzzle.js";
 import { findPuzzle } from "./line.js";
 import type { Notation } from "./notation.js";
 
 const MAX_DEPTH = 100;
+
+/** The app's backups give each cell's value, its notes, and whether the player may change it. */
+const SAVED_CELL = /(\d)\|[^|]{1,20}\|([01])\|/g;
+
+/** A saved game's clues, without the player's entries. */
+function cluesIn(data: string): string {
+  const cells = /^version: \d/.test(data) ? [...data.matchAll(SAVED_CELL)] : [];
+  return cells.length > 0 ? cells.map(([, value, isEditable]) => (isEditable === "1" ? BLANK : value)).join("") : data;
+}
 
 export async function* readXml(chunks: AsyncIterable<Buffer>, notation: Notation): AsyncGenerator<SudokuRecord[]> {
   // Not strict, since a bare "&" in an author's name is no reason to lose the puzzles.
@@ -25,7 +34,8 @@ export async function* readXml(chunks: AsyncIterable<Buffer>, notation: Notation
   parser.onopentag = ({ name, attributes: { data } }) => {
     if (++depth > MAX_DEPTH) fail(`is nested more than ${MAX_DEPTH} deep`);
     if (name !== "game" || fault) return;
-    const reading = typeof data === "string" ? findPuzzle(data, notation).reading : { reason: "the game has no data" };
+    const reading =
+      typeof data === "string" ? findPuzzle(cluesIn(data), notation).reading : { reason: "the game has no data" };
     records.push({ line: parser.line + 1, reading });
   };
   for await (const chunk of chunks) {
