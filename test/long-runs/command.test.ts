@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readCheckpoint } from "../../src/run/checkpoint/read.js";
-import { COMMAND, runCommand, scratchFolder, startCommand, startNode } from "../support/command.js";
+import { runCommand, scratchFolder, startCommand, startNode } from "../support/command.js";
 import { eventually, fixture, kill } from "./support.js";
 
 test("shards print no count, and merge prints the total", async () => {
@@ -74,8 +74,10 @@ test.each([
 });
 
 test("a plain count loads nothing that long ones need", async () => {
-  const { stdout, stderr } = await startNode([COMMAND, "queens", "count", "8"], { env: { NODE_DEBUG: "esm,module" } })
-    .ended;
+  // Before bundling, each module still has its own name.
+  const { stdout, stderr } = await startNode(["dist/src/cli/main.js", "queens", "count", "8"], {
+    env: { NODE_DEBUG: "esm,module" },
+  }).ended;
   expect([stdout, stderr]).toEqual(["92\n", expect.stringContaining("run/count.js")]);
   expect(stderr).not.toMatch(/run\/(checkpoint|queue|stored)|bullmq|ioredis/);
 });
