@@ -74,7 +74,8 @@ export class JsonText {
     if (first === "[") {
       const list: unknown[] = [];
       for (let hasMore = this.#enter("]"); hasMore; hasMore = this.#goOn("]")) list.push(this.#value(level + 1));
-      return list;
+      // A copy has no spare room, which would be most of a short list.
+      return list.slice();
     }
     if (first === "{") {
       const seen = new Set<string>();

@@ -23,6 +23,7 @@ export interface Rows {
 const DELIMITERS: readonly string[] = ["\t", ";", ","];
 const SAMPLE_LINES = 40;
 const CELLS_PER_STEP = 16_384;
+const LONG_CELL_WEIGHT = 4;
 
 /** The value of a cell, as people, spreadsheets and numerical libraries write it. */
 export function bitOf(field: string | undefined): 0 | 1 | undefined {
@@ -124,6 +125,11 @@ export function resemblesMatrix(text: string): boolean {
   return isMostly(sample.slice(1), endsInBits) || (delimiterOf(sample) ?? evenDelimiterOf(sample)) !== undefined;
 }
 
+/** In cells. Strings of one character are shared, and a longer one takes memory of its own. */
+function weightOf(fields: readonly string[]): number {
+  return fields.reduce((weight, field) => weight + (field.length > 1 ? LONG_CELL_WEIGHT : 1), 0);
+}
+
 class CellCounter {
   #cells = 0;
   #cellsAtLastStep = 0;
@@ -131,9 +137,9 @@ class CellCounter {
   /** Returns whether it is time to yield. */
   add(cells: number, line: number): boolean {
     // A row weighs as much in memory as several cells.
-    this.#cells += Math.max(cells, LIMITS.matrixCells / LIMITS.options);
+    this.#cells += Math.max(cells, LIMITS.matrixCells / LIMITS.matrixRows);
     if (this.#cells > LIMITS.matrixCells) {
-      const limit = `${LIMITS.matrixCells.toLocaleString("en")} cells or ${LIMITS.options.toLocaleString("en")} rows`;
+      const limit = `${LIMITS.matrixCells.toLocaleString("en")} cells or ${LIMITS.matrixRows.toLocaleString("en")} rows`;
       throw new BitpruneError("LIMIT_EXCEEDED", `line ${line}: this passes the limit of ${limit}; use the DLX form`);
     }
     if (this.#cells - this.#cellsAtLastStep < CELLS_PER_STEP) return false;
@@ -179,7 +185,7 @@ export function* readRows(text: string): Steps<Rows> {
     }
     if (!fields) throw new BitpruneError("INVALID_INPUT", `line ${line}: a quote is opened here and never closed`);
     if (fields.some((field) => field !== "")) rows.push({ line, fields });
-    if (counter.add(fields.length, line)) yield;
+    if (counter.add(weightOf(fields), line)) yield;
   }
   const endsInRun = ({ fields }: Row): boolean => /^[01]{2,}$/.test(fields.at(-1) ?? "");
   const isRunTogether = delimiter === undefined && isMostly(rows.slice(-SAMPLE_LINES), endsInRun);

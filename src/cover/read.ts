@@ -81,7 +81,7 @@ function readerFor(text: string): Reader {
 
 /** A Markdown table as a table with tabs. As DLX it would be all comments. Any other text stays as it is. */
 function withoutMarkdownBars(text: string): string {
-  const rule = /^[ \t]*\|?[ :]*-[-: ]*\|[-:| ]*$/m;
+  const rule = /^[ \t]*(?:[|:][ :]*)?-[-: ]*\|[-:| ]*$/m;
   if (!rule.test(text.slice(0, 100_000)) || /^[ \t]*[^\s|][^|\r\n]*$/m.test(text)) return text;
   return text
     .replace(rule, "")
