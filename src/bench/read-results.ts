@@ -5,7 +5,8 @@ import { readText } from "../text/decode.js";
 import { printable } from "./printable.js";
 import { type BenchResults, type CaseResult, RESULTS_FORMAT, RESULTS_VERSION } from "./results.js";
 
-const MAX_FILE_BYTES = 2 ** 26;
+/** Hundreds of times a real file. `JSON.parse` can't be stopped, and may need many times the text in memory. */
+const MAX_FILE_BYTES = 2 ** 23;
 
 interface Kind<Value> {
   readonly description: string;

@@ -126,7 +126,13 @@ export const READERS = {
   "Connect Four": {
     trials: 300,
     samples: ["4453 -2\n# note\nstart\n\n1212121\n", 'Games\nid;moves;score\n1;"4453";0\n2;="77";1\n3;4453.0;\n'],
-    read: async (chunks) => (await collect(readPositions(chunks, () => {}))).flat(),
+    read: async (chunks) => {
+      const records = (await collect(readPositions(chunks, () => {}))).flat();
+      for (const { position } of records) {
+        expect(position.reason ?? position.moves).toMatch(position.reason ? /^.{10,200}$/s : /^[1-7]{0,42}$/);
+      }
+      return records;
+    },
   },
   "N from standard input": {
     trials: 100,

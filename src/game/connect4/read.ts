@@ -5,8 +5,11 @@ import { type Line, readLines } from "../../text/lines.js";
 import { type Board, type Illegal, parsePosition, START } from "./board.js";
 
 export const MAX_LINE_BYTES = 1 << 16;
+const MAX_LINES_BEFORE_FIRST = 10_000;
 /** A chunk of input may hold a hundred thousand lines. The first answer should not wait for them all. */
 const RECORDS_PER_BATCH = 256;
+
+const HOW_TO_WRITE = "write one a line, as the columns played: 4453";
 
 /** Markdown's fences are skipped too. A spreadsheet's errors, such as `#N/A` and `#REF!`, are not comments. */
 const BLANK_OR_COMMENT = /^[\s,;"]*(?:#(?!N\/A|[A-Z/0]+[!?])|\/\/|```|$)/;
@@ -79,6 +82,10 @@ class LineReader {
   }
 
   read({ number: line, text }: Line): PositionRecord | undefined {
+    if (!this.hasRecords && line > MAX_LINES_BEFORE_FIRST + 1) {
+      const limit = MAX_LINES_BEFORE_FIRST.toLocaleString("en");
+      throw new BitpruneError("LIMIT_EXCEEDED", `there is no position in the first ${limit} lines; ${HOW_TO_WRITE}`);
+    }
     if (BLANK_OR_COMMENT.test(text)) return undefined;
     const column = this.#column;
     const field = column ? (splitRow(text, column.separator)[column.index] ?? "") : firstField(text);
@@ -109,5 +116,5 @@ export async function* readPositions(
     }
   }
   if (reader.hasRecords) return;
-  throw new BitpruneError("INVALID_INPUT", "there is no position; write one a line, as the columns played: 4453");
+  throw new BitpruneError("INVALID_INPUT", `there is no position; ${HOW_TO_WRITE}`);
 }

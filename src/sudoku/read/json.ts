@@ -12,6 +12,7 @@ import { readValue } from "./value.js";
 /** A document is held whole. JSON Lines may be of any length. */
 export const MAX_JSON_BYTES: number = 256 * 2 ** 20;
 const MAX_DEPTH = 8;
+const MAX_KEYS = 3_000_000;
 const LONGEST_PUZZLE = 2 ** 16;
 const RECORDS_AT_A_TIME = 512;
 
@@ -20,6 +21,11 @@ interface Span {
   readonly start: number;
   readonly end: number;
   readonly isClosed: boolean;
+}
+
+interface Member {
+  readonly key: string;
+  readonly value: Span;
 }
 
 /** A string ends with its line at the latest, so a lost quote does little harm. */
@@ -138,13 +144,17 @@ class Walker {
     yield this.#recordAt(span, { reason: span.isClosed ? missing : "the JSON ends before its object does" });
   }
 
-  #membersOf(object: Span): { readonly key: string; readonly value: Span }[] {
-    const parts = [...this.#childrenOf(object)];
-    return parts.flatMap((value, index) =>
-      index >= 2 && this.#textOf(parts[index - 1] as Span) === ":"
-        ? { key: this.#textOf(parts[index - 2] as Span).slice(1, -1), value }
-        : [],
-    );
+  #membersOf(object: Span): Member[] {
+    const members: Member[] = [];
+    let [key, colon] = ["", ""];
+    for (const value of this.#childrenOf(object)) {
+      if (colon === ":" && members.push({ key: key.slice(1, -1), value }) > MAX_KEYS) {
+        const limit = `the limit of ${MAX_KEYS.toLocaleString("en")} keys`;
+        throw new BitpruneError("LIMIT_EXCEEDED", `a JSON object passes ${limit}; save it as JSON Lines`);
+      }
+      [key, colon] = [colon, this.#textOf(value)];
+    }
+    return members;
   }
 
   /** A string or a list, as one puzzle. Nothing if it is too long for one, or is not JSON. */

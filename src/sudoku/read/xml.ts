@@ -7,6 +7,7 @@ import { findPuzzle } from "./line.js";
 import type { Notation } from "./notation.js";
 
 const MAX_DEPTH = 100;
+const MAX_ATTRIBUTES = 100;
 
 /** The app's backups give each cell's value, its notes, and whether the player may change it. */
 const SAVED_CELL = /(\d)\|[^|]{1,20}\|([01])\|/g;
@@ -22,6 +23,7 @@ export async function* readXml(chunks: AsyncIterable<Buffer>, notation: Notation
   const parser = sax.parser(false, { lowercase: true, position: true });
   const records: SudokuRecord[] = [];
   let depth = 0;
+  let attributeCount = 0;
   let fault: string | undefined;
   const fail = (message: string): void => {
     fault ??= `line ${parser.line + 1}: the XML ${message}`;
@@ -31,7 +33,11 @@ export async function* readXml(chunks: AsyncIterable<Buffer>, notation: Notation
     parser.resume();
   };
   parser.onclosetag = () => depth--;
+  parser.onattribute = () => {
+    if (++attributeCount > MAX_ATTRIBUTES) fail(`has an element with more than ${MAX_ATTRIBUTES} attributes`);
+  };
   parser.onopentag = ({ name, attributes: { data } }) => {
+    attributeCount = 0;
     if (++depth > MAX_DEPTH) fail(`is nested more than ${MAX_DEPTH} deep`);
     if (name !== "game" || fault) return;
     const reading =

@@ -1,8 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { BitpruneError } from "../../../src/errors.js";
 import { MAX_LINE_BYTES, readPositions } from "../../../src/game/connect4/read.js";
-import { Random } from "../../../src/random.js";
 import { collect } from "../../support/collect.js";
 
 async function read(content) {
@@ -74,26 +72,4 @@ test.each(['"', "'", " ", "1 ", ",", "=", '",', "111,"])("a long run of %j is on
     const { records } = await read(`${header}1,1\n${long}x"x\n"${long}x"x\n`);
     expect(records).toHaveLength(3);
   }
-});
-
-test("a damaged file gives records or a BitpruneError", async () => {
-  const random = new Random(14);
-  const outcomes = new Set();
-  for (let round = 0; round < 2000; round++) {
-    const bytes = [...Buffer.from(random.pick(Object.values(FORMS)))];
-    for (let edits = 1 + random.below(5); edits > 0; edits--) {
-      const byte = () => (random.below(2) ? random.below(256) : random.pick(bytes));
-      bytes.splice(random.below(bytes.length), random.below(4), ...Array.from({ length: random.below(4) }, byte));
-    }
-    try {
-      for (const { position } of (await read(bytes)).records) {
-        outcomes.add(position.reason ? "invalid" : "legal");
-        expect(position.reason ?? position.moves).toMatch(position.reason ? /^.{10,200}$/s : /^[1-7]{0,42}$/);
-      }
-    } catch (error) {
-      if (!(error instanceof BitpruneError)) throw error;
-      outcomes.add("refused");
-    }
-  }
-  expect([...outcomes].sort()).toEqual(["invalid", "legal", "refused"]);
 });
