@@ -23,10 +23,12 @@ const MARGIN = 24;
 const GAP = 24;
 const TITLE_HEIGHT = 32;
 const HEADING_HEIGHT = 22;
+const HEADING_SIZE = 13;
 const LINE_HEIGHT = 17;
 const NOTE_SIZE = 12;
 /** A generous mean width of a character, as a share of the font size. */
 const CHARACTER_WIDTH = 0.56;
+const BOLD_CHARACTER_WIDTH = 0.6;
 /** Panels wrap at about the width of a page. */
 const PAGE_WIDTH = 960;
 const LEAST_WIDTH = 260;
@@ -86,14 +88,19 @@ function noteTags(lines: readonly string[], top: number): string[] {
   return lines.map((line, index) => textTag({ ...style, y: top + NOTE_SIZE + LINE_HEIGHT * index }, line));
 }
 
+/** A small drawing may be narrower than its heading. */
+function widthOf({ width, heading = "" }: Panel): number {
+  return Math.max(width, Math.ceil(heading.length * HEADING_SIZE * BOLD_CHARACTER_WIDTH));
+}
+
 function drawPanel(panel: Panel, x: number, y: number): { readonly markup: string; readonly height: number } {
   const top = panel.heading === undefined ? 0 : HEADING_HEIGHT;
-  const note = wrap(panel.note, panel.width);
+  const note = wrap(panel.note, widthOf(panel));
   const noteTop = top + panel.height + (note.length > 0 ? 8 : 0);
   const markup = tag("g", { transform: `translate(${x} ${y})` }, [
     panel.heading === undefined
       ? ""
-      : textTag({ y: 13, class: "fill-ink", "font-size": 13, "font-weight": 600 }, panel.heading),
+      : textTag({ y: 13, class: "fill-ink", "font-size": HEADING_SIZE, "font-weight": 600 }, panel.heading),
     tag("g", { transform: `translate(0 ${top})` }, [panel.body]),
     ...noteTags(note, noteTop),
   ]);
@@ -101,7 +108,7 @@ function drawPanel(panel: Panel, x: number, y: number): { readonly markup: strin
 }
 
 export function svgSheet({ title, note, definitions = "", panels }: Sheet): string {
-  const pitch = GAP + Math.max(0, ...panels.map((panel) => panel.width));
+  const pitch = GAP + Math.max(0, ...panels.map(widthOf));
   const perRow = Math.max(1, Math.min(panels.length, Math.floor((PAGE_WIDTH + GAP) / pitch)));
   const innerWidth = Math.max(LEAST_WIDTH, perRow * pitch - GAP);
   const legend = wrap(note, innerWidth);

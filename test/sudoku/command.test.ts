@@ -82,6 +82,19 @@ describe("sudoku solve", () => {
     expect(stdout.match(/class="fill-accent">\d</g)).toHaveLength(P.match(/\./g).length);
   });
 
+  test("keeps the headings of small grids apart", async () => {
+    const { stdout } = await runCommand("sudoku solve --format svg", {
+      stdin: lines("1...........2..1", ".".repeat(16)),
+    });
+    const lefts = [...stdout.matchAll(/\n<g transform="translate\((\d+) /g)].map(([, left]) => Number(left));
+    expect(lefts[1] - lefts[0]).toBeGreaterThan(7.5 * "Line 1: several solutions".length);
+  });
+
+  test("keeps text that starts with a wide sign from running as a formula", async () => {
+    const { stdout } = await runCommand("sudoku solve --format csv", { stdin: lines("name,puzzle", `＝1+1,${P}`) });
+    expect(stdout).toBe(lines("name,puzzle,status,solution,reason", `'＝1+1,${P},unique,${S},`));
+  });
+
   test("names the option that limits a picture", async () => {
     const result = await runCommand("sudoku solve --format svg", { stdin: lines(Array(121).fill(P)) });
     expect(result).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("--draw") });

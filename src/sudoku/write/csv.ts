@@ -6,10 +6,10 @@ import { reasonOf, solutionOf } from "../results.js";
 
 const OUR_COLUMNS = ["status", "solution", "reason"];
 
-/** An apostrophe keeps a spreadsheet from running text as a formula. A number is no formula. */
+/** An apostrophe keeps a spreadsheet from running text as a formula, which wide signs may start too. A number is no formula. */
 function csvField(text: string): string {
-  if (!/^[\s=+@-]|[",\r\n]/.test(text)) return text;
-  const isFormula = /^\s*[=+@-]|^[\t\r]/.test(text) && !/^[+-]?\d{1,20}(?:[.,]\d{1,20})?$/.test(text);
+  if (!/^[\s=+@＝＋＠－-]|[",\r\n]/.test(text)) return text;
+  const isFormula = /^\s*[=+@＝＋＠－-]|^[\t\r]/.test(text) && !/^[+-]?\d{1,20}(?:[.,]\d{1,20})?$/.test(text);
   const inert = isFormula ? `'${text}` : text;
   return /[",\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
