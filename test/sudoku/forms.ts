@@ -253,6 +253,7 @@ export const FORMS = {
   ],
   "a short row": [lines(rows(P).with(4, "....8.75"), rows(Q).with(0, ".9..1..6"), rows(P)), "invalid", "invalid", S],
   "a letter in a row": [lines(rows(withCell(Z, 40, "O")), "", rows(Q)), "invalid", T],
+  "a # in a row": [lines(boxed(withCell(P, 39, "#"), "|"), boxed(Q, "|")), "invalid", T],
   "a line among grids": [lines(rows(P), "", Q, "", rows(P)), S, T, S],
   "grids of two sizes": [lines(rows(P), "", rows(SMALL), "", rows(Q)), S, SMALL_SOLVED, T],
   "grids of fields": [lines(fields(P), "", fields(Q, ";"), "", fields(P, "\t")), S, T, S],
@@ -300,6 +301,7 @@ export const FORMS = {
     S,
     T,
   ],
+  "a missing value among zeros": [lines(nested(P).map(String).with(1, "0,NaN,0,0,4,0,0,0,0")), "invalid"],
   "arrays in C and MATLAB": [
     `int grid[9][9] = {{${nested(P).join("},\n{")}}};\nA = [${nested(Q)
       .map((row) => row.join(" "))

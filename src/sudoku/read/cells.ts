@@ -48,7 +48,9 @@ export function plainText(text: string): string {
 /** Rewrites a program's floats and missing values as plain cells. */
 export function plainValues(text: string): string {
   const whole = (text.match(FLOAT)?.length ?? 0) >= FEWEST_FLOATS ? text.replace(FLOAT, "$1") : text;
-  return (whole.includes(".") ? text : whole).replace(MISSING_VALUE, BLANK);
+  const values = whole.includes(".") ? text : whole;
+  // Where blanks are zeros, a missing value is a clue that was lost.
+  return /\b0\b/.test(values) ? values : values.replace(MISSING_VALUE, BLANK);
 }
 
 /** The symbols of a grid above 9×9, or nothing if its clues fit two sets. */
