@@ -33,8 +33,8 @@ const IDLE = Symbol("idle");
 function itemsOf(source: SudokuSource): Items {
   if (typeof source === "string") return [Buffer.from(source)].values();
   if (source instanceof Uint8Array) return [source].values();
-  if (Symbol.asyncIterator in Object(source)) return (source as AsyncIterable<unknown>)[Symbol.asyncIterator]();
-  if (Symbol.iterator in Object(source)) return (source as Iterable<unknown>)[Symbol.iterator]();
+  const iterate: unknown = Object(source)[Symbol.asyncIterator] ?? Object(source)[Symbol.iterator];
+  if (typeof iterate === "function") return iterate.call(source);
   throw new BitpruneError("INVALID_ARGUMENT", `the source must be an iterable, a stream or text, not ${quote(source)}`);
 }
 

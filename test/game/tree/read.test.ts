@@ -173,7 +173,7 @@ describe("bad text", () => {
   test.each([
     ["1 ", "0", "limit of 1024 bytes"],
     ["1 ", "1 ", "has over 33554432"],
-    ["1 ", " ", "limit of 1024 MiB"],
+    ["1 ", " ", "limit of 1 GiB"],
     ["", "[", "limit of 2000 levels"],
     ["[", "1,", "limit of 33554432 lists and leaves"],
   ])("%j and then %j without end", async (start, filler, message) => {
