@@ -138,6 +138,8 @@ export class ProblemBuilder {
       ...(hasBounds && { bounds: { lower: new Int32Array(this.#lower), upper: new Int32Array(this.#upper) } }),
     };
     const colorNames = [...this.#colorNumbers.keys()];
+    this.#warnOfTwins("items", this.#itemNumbers);
+    this.#warnOfTwins("colours", this.#colorNumbers);
     return { flat, itemNames: this.#itemNames, colorNames, labels, warnings: this.#warnings };
   }
 
@@ -149,6 +151,16 @@ export class ProblemBuilder {
     const bare = this.#itemNames.filter((_, item) => this.#lastUse[item] === 0 && (this.#lower[item] ?? 0) > 0);
     if (bare.length > 0) {
       this.warn(`the item ${quote(bare[0])} is in no option${andOthers(bare.length, "item")}, so there is no cover`);
+    }
+  }
+
+  /** Names that differ only by outer spaces, or by how an accent is encoded, were hardly meant to differ. */
+  #warnOfTwins(things: string, names: ReadonlyMap<string, number>): void {
+    for (const name of names.keys()) {
+      const usual = /^\s|\s$|\p{M}/u.test(name) ? name.trim().normalize() : name;
+      if (usual === name || usual === "" || !names.has(usual)) continue;
+      this.warn(`the ${things} ${quote(usual)} and ${quote(name)} look alike, but count as two`);
+      return;
     }
   }
 

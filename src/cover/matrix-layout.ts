@@ -1,6 +1,6 @@
 // Decides which row of a matrix is its header, and how many of each row's last fields are its bits.
-import { LIMITS } from "./limits.js";
-import { bitOf, isBit, isMostly, type Row } from "./matrix-rows.js";
+import { isBit, isFilled, isMostly, type Row } from "./matrix-rows.js";
+import { tidyTable } from "./matrix-table.js";
 
 export interface Layout {
   readonly body: readonly Row[];
@@ -8,15 +8,11 @@ export interface Layout {
   readonly header: Row | undefined;
   readonly width: number;
   readonly hasLabels: boolean;
-  /** An empty column at the edge was left out, although with no header it might be an item. */
-  readonly hasDoubtfulMargin: boolean;
-  /** The first row that ended early, and was filled with empty cells. */
-  readonly paddedRow: Row | undefined;
+  readonly warnings: readonly string[];
 }
 
 const MOST_TITLE_ROWS = 10;
 
-const isFilled = (field: string): boolean => field !== "";
 const isNumber = (field: string): boolean => /^\d+$/.test(field);
 
 function isAscending(fields: readonly string[]): boolean {
@@ -34,11 +30,18 @@ function isLabelColumn(rows: readonly Row[], fromRight: number): boolean {
   return 2 * words.length >= cells.length || isAscending(cells) || (isMerged && isFilled(cells[0] ?? ""));
 }
 
+export function countLastBits({ fields }: Row): number {
+  let first = fields.length;
+  while (first > 0 && isBit(fields[first - 1])) first--;
+  return fields.length - first;
+}
+
 /** How many columns, from the right, hold bits in most rows. */
 function countBitColumns(rows: readonly Row[]): number {
   const reaches = (columns: number): boolean => isMostly(rows, ({ fields }) => fields.length >= columns);
   const isClean = (column: number): boolean => rows.every(({ fields }) => isBit(fields.at(-column) ?? ""));
-  let width = 0;
+  // Walking a large matrix by columns is slow, so one pass by rows settles those that are clean.
+  let width = rows.reduce((least, row) => Math.min(least, countLastBits(row)), rows[0]?.fields.length ?? 0);
   while (reaches(width + 1) && (isClean(width + 1) || !isLabelColumn(rows, width + 1))) width++;
   return width;
 }
@@ -89,35 +92,6 @@ function startsWithSize(rows: readonly Row[]): boolean {
   return isSize && (width !== 2 || body.length === 2);
 }
 
-/** Where 0 is always an empty cell, editors and some spreadsheets drop those at the end of a row. */
-function padShortRows(body: readonly Row[], header: Row | undefined): Row | undefined {
-  const longest = body.reduce((most, { fields }) => Math.max(most, fields.length), 0);
-  const length = header?.fields.length ?? longest;
-  const short = body.filter(({ fields }) => fields.length < length);
-  const hasZero = ({ fields }: Row): boolean => fields.slice(1).some((field) => isFilled(field) && bitOf(field) === 0);
-  if (short.length === 0 || longest > length || length * body.length > LIMITS.matrixCells) return undefined;
-  if (body.some(hasZero) || !body.some(({ fields }) => fields.includes(""))) return undefined;
-  for (const row of short) row.fields = row.fields.concat(new Array<string>(length - row.fields.length).fill(""));
-  return short[0];
-}
-
-/** Spreadsheets pad a table with columns that have no name and no content. Returns whether there were any. */
-function trimMargins(rows: readonly Row[], header: Row | undefined): boolean {
-  let first = Number.POSITIVE_INFINITY;
-  let end = 0;
-  for (const { fields } of rows) {
-    first = Math.min(first, fields.findIndex(isFilled));
-    end = Math.max(end, fields.findLastIndex(isFilled) + 1);
-  }
-  // Under a header that lacks its corner, an empty last column has a name after all.
-  const body = header ? rows.slice(1) : rows;
-  const lacksCorner = isMostly(body, ({ fields }) => fields.length === end + 1 && !isBit(fields[0]));
-  if (header?.fields.length === end && lacksCorner && !body.some(({ fields }) => fields.includes("0"))) end++;
-  const hasMargins = first > 0 || rows.every(({ fields }) => fields.length > end);
-  for (const row of rows) if (first > 0 || row.fields.length > end) row.fields = row.fields.slice(first, end);
-  return hasMargins;
-}
-
 function columnNames(header: Row, body: readonly Row[], isRunTogether: boolean): string[] {
   const names = header.fields.slice(0, header.fields.findLastIndex(isFilled) + 1);
   const letters = [...(names.at(-1) ?? "")];
@@ -132,14 +106,13 @@ export function findLayout(allRows: readonly Row[], isTable: boolean, isRunToget
     : countHeadRows(allRows, isTable);
   const rows = allRows.slice(titles);
   const heading = hasHeader ? rows[0] : undefined;
+  const warnings = isTable ? tidyTable(rows, heading) : [];
   const body = hasHeader ? rows.slice(1) : rows;
-  const paddedRow = isTable ? padShortRows(body, heading) : undefined;
-  const hasMargins = isTable && trimMargins(rows, heading);
   const header = heading && { line: heading.line, fields: columnNames(heading, body, isRunTogether) };
   const width = header?.fields.length ?? Math.max(1, countBitColumns(body));
   // A first column of 0s and 1s that the header does not reach means that a name is missing.
   const lacksName =
     heading?.fields.length === width && body.length > 1 && body.every(({ fields }) => fields.every(isBit));
   const hasLabels = !lacksName && isMostly(body, ({ fields }) => fields.length > width);
-  return { body, header, width, hasLabels, hasDoubtfulMargin: hasMargins && !header, paddedRow };
+  return { body, header, width, hasLabels, warnings };
 }

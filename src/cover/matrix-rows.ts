@@ -37,6 +37,10 @@ export function isBit(field: string | undefined): boolean {
   return bitOf(field) !== undefined;
 }
 
+export function isFilled(field: string): boolean {
+  return field !== "";
+}
+
 export function isMostly<Value>(values: readonly Value[], test: (value: Value) => boolean): boolean {
   return values.length > 0 && 2 * values.filter(test).length >= values.length;
 }

@@ -1,16 +1,17 @@
 // A 0/1 matrix: rows are options and columns are items, with or without a header and row labels.
 import { BitpruneError, quote } from "../errors.js";
 import { ProblemBuilder } from "./builder.js";
-import { findLayout, type Layout } from "./matrix-layout.js";
+import { countLastBits, findLayout, type Layout } from "./matrix-layout.js";
 import { bitOf, isBit, type Row, readRows } from "./matrix-rows.js";
+import { isTotal } from "./matrix-table.js";
 import type { NamedProblem } from "./problem.js";
 import type { Steps } from "./steps.js";
 
-function failAsRagged(builder: ProblemBuilder, { header, width }: Layout, { fields }: Row): never {
-  const bits = fields.length - 1 - fields.findLastIndex((field) => !isBit(field));
+function failAsRagged(builder: ProblemBuilder, { header, width }: Layout, row: Row): never {
+  const bits = countLastBits(row);
   const rule = header ? `the header on line ${header.line} names ${width} columns` : `the others have ${width}`;
   if (bits === width)
-    builder.fail(`this row has ${fields.length > width ? "a" : "no"} label, unlike most of the others`);
+    builder.fail(`this row has ${row.fields.length > width ? "a" : "no"} label, unlike most of the others`);
   builder.fail(`this row has ${bits} of the 0s and 1s, but ${rule}`);
 }
 
@@ -38,14 +39,9 @@ function addRow(builder: ProblemBuilder, layout: Layout, items: readonly (number
   builder.endOption();
 }
 
-function isTotal(name = ""): boolean {
-  return /^(?:total|sum)s?$/i.test(name);
-}
-
 function warnOfDoubts(builder: ProblemBuilder, layout: Layout, comments: readonly Row[]): void {
-  const { header, width, hasDoubtfulMargin, paddedRow } = layout;
-  if (hasDoubtfulMargin) builder.warn("an empty column at the edge is left out; fill it with 0s if it is an item");
-  if (paddedRow) builder.warn(`line ${paddedRow.line}: this row ends early, so its last cells are read as 0`);
+  const { header, width, warnings } = layout;
+  for (const warning of warnings) builder.warn(warning);
   if (header && isTotal(header.fields.at(-1)))
     builder.warn(`line ${header.line}: a column of totals is read as an item`);
   const row = comments.find(({ fields }) => width > 1 && fields.length > width && fields.slice(-width).every(isBit));

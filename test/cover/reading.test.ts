@@ -101,6 +101,9 @@ describe("a matrix", () => {
     lines("name;a;b;c", "one;x;;X", "row two;;✓;", "été;yes;Yes;no"),
     lines("| | a | b | c |", "|---|:-:|---|---|", "| one | 1 | 0 | 1 |", "| row two | | 1 | |", "| été | 1 | 1 | 0 |"),
     lines("name | a | b | c", "--- | --- | --- | ---", "one | 1 | 0 | 1", "row two | 0 | 1 | 0", "été | 1 | 1 | 0"),
+    lines("a,b,c,name", "1,0,1,one", "0,1,0,row two", "1,1,0,été"),
+    lines("name,a,b,c,notes", "one,1,0,1,checked", "row two,0,1,0,", "été,1,1,0,ask Lee"),
+    lines("name,kind,a,b,c", "one,flat,1,,1", "row two,tall,,1,", "été,flat,1,1,", "Total,,2,2,1"),
     lines("a;b;c", "one;1;0;1", "row two;0;1;0", "été;1;1;0"),
     lines("sep=;", "Shifts;;;", ";;;", "name;a;b;c", "one;1;0;1", "row two;0;1;0", "été;1;1;0"),
     lines(",name,a,b,c,,", ",one,1,0,1,,", ",row two,0,1,0,,", ",été,1,1,0,,"),
@@ -134,6 +137,9 @@ describe("a matrix", () => {
   test.each([
     [lines("a b", "## 1 0", "x 1 1"), /line 2: .*comment/],
     [lines("n,a,b", "x,,1", "y,1"), /line 3: .*ends early/],
+    [lines("n,a,b,notes", "x,1,1,ask Lee"), /line 1: .*"notes"/],
+    ['[["e\\u0301"],["\\u00e9"]]', /items .* look alike/],
+    ['[["a"],["a "]]', /items .* look alike/],
     [lines("n,a,Total", "x,1,1"), /line 1: .*totals/],
     ['{"A":[1,0],"B":[0,1]}', /names of items/],
   ])("warns where %j has another reading", (text, warning) => {
