@@ -10,7 +10,7 @@ export interface Choice {
   readonly hint: EngineHint;
   /** Of the whole tree, as if there were no memo. */
   readonly estimate: Estimate;
-  /** The work that the search is expected to take. Less than the estimate's if a memo helps. */
+  /** The work that the search is expected to take. Less than the estimate's if a memo helps, and 0 if it has the count. */
   readonly work: number;
 }
 
@@ -18,6 +18,17 @@ const LEAST_SURVEY_WORK = 300_000;
 const SEARCH_WORK_PER_SURVEY = 1000;
 /** A listing may be stopped after one cover, however large its tree. */
 const MOST_SURVEY_WORK: Record<Goal, number> = { count: 20e6, list: 2e6 };
+
+const SEARCH_WORK_PER_SECOND_LOOK = 16;
+const MOST_SECOND_LOOK_WORK = 3e6;
+
+/** An estimate is put to the test by a search of this many times its size. */
+export const TEST_MARGIN = 3;
+
+/** A short survey often misses the large subtrees of an uneven tree, so one that decides a choice gets this much. */
+export function secondLookBudget(searchWork: number): number {
+  return Math.min(MOST_SECOND_LOOK_WORK, searchWork / SEARCH_WORK_PER_SECOND_LOOK);
+}
 
 /** The work that one survey may take, in a search of about this size. */
 export function surveyBudget(searchWork: number, goal: Goal): number {

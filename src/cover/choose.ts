@@ -2,8 +2,8 @@
 // clock, so the choice is the same everywhere. They get a few hundredths of what the search seems to need.
 import { BitpruneError } from "../errors.js";
 import { openBitset } from "./bitset.js";
-import { type Choice, type Goal, surveyBudget } from "./choice.js";
-import { chooseFrontier } from "./choose-frontier.js";
+import { type Choice, type Goal, secondLookBudget, surveyBudget, TEST_MARGIN } from "./choice.js";
+import { chooseFrontier, FRONTIER_MARGIN } from "./choose-frontier.js";
 import type { Engine } from "./engine.js";
 import type { CoverEngine } from "./engines.js";
 import type { FlatProblem } from "./flat.js";
@@ -16,10 +16,12 @@ const EASY_WORK = 200_000;
 const EASY_WORK_PER_ENTRY = 10;
 const EASY_WORK_PER_ITEM = 50;
 const LEAST_PROBES = 12;
+/** An estimate below this is put to the test. The search starts afresh afterwards, so a test must be short. */
+const MOST_TESTED_WORK = 8e6;
+/** A search that outlasts its test may be of any size. This is enough to be split, and to try every engine. */
+const LEAST_OUTLASTING_WORK = 100e6;
 /** Trying `frontier` takes about this much, so it can't improve on less. */
 const LEAST_FRONTIER_RIVAL = 25e6;
-/** `frontier` has the heaviest tail when an estimate is wrong, so it must seem clearly faster. */
-const FRONTIER_MARGIN = 1.15;
 /** In a search that will never end, what counts is the first cover, and a fixed order can take ages to reach it. */
 const MOST_FRONTIER_LISTING_WORK = 1e11;
 
@@ -28,10 +30,26 @@ function* surveyed(engine: Engine, name: string, budget: number): Steps<Choice> 
   return { engine, hint: { engine: name }, estimate: found, work: found.work };
 }
 
-/** Surveys again, at a length that suits the size of the search. */
-function* refined(choice: Choice, goal: Goal): Steps<Choice> {
-  const budget = surveyBudget(choice.work, goal);
-  return budget > 2 * surveyBudget(0, goal) ? yield* surveyed(choice.engine, choice.hint.engine, budget) : choice;
+/** Surveys again, for as long as the size of the search calls for a much longer survey than the last. */
+function* refined(first: Choice, goal: Goal, leastWork = 0): Steps<Choice> {
+  let choice = first;
+  for (let spent = surveyBudget(0, goal); ; ) {
+    const work = Math.max(choice.work, leastWork);
+    const budget = Math.max(surveyBudget(work, goal), secondLookBudget(work));
+    if (budget <= 2 * spent) return { ...choice, work, estimate: { ...choice.estimate, work } };
+    choice = yield* surveyed(choice.engine, choice.hint.engine, budget);
+    spent = budget;
+  }
+}
+
+/** Probes can fall short a millionfold. That would leave a long search on one thread, and perhaps on the wrong engine. */
+function* confirmed(first: Choice, goal: Goal): Steps<Choice> {
+  const choice = yield* refined(first, goal);
+  const { engine, work } = choice;
+  if (work > MOST_TESTED_WORK) return choice;
+  engine.begin([]);
+  const hasEnded = yield* engine.runUntil(engine.kernel.work() + EASY_WORK + TEST_MARGIN * work);
+  return hasEnded ? choice : yield* refined(choice, goal, LEAST_OUTLASTING_WORK);
 }
 
 /** The two branch alike, so their trees are of about one size, and the work of a node decides. */
@@ -41,8 +59,9 @@ function* linksOrBitset(links: Engine, problem: FlatProblem, goal: Goal): Steps<
   yield;
   if (typeof bitset === "string") return first;
   const second = yield* surveyed(bitset, "bitset", surveyBudget(first.work / 4, goal));
-  const isClose = first.estimate.workPerNode < 2 * second.estimate.workPerNode;
-  const rival = isClose ? yield* refined(first, goal) : first;
+  const budget = surveyBudget(first.work, goal);
+  const isClose = first.estimate.workPerNode < 2 * second.estimate.workPerNode && budget > 2 * surveyBudget(0, goal);
+  const rival = isClose ? yield* surveyed(links, "links", budget) : first;
   return second.estimate.workPerNode < rival.estimate.workPerNode ? second : rival;
 }
 
@@ -55,7 +74,7 @@ function* chooseAny(problem: FlatProblem, goal: Goal): Steps<Choice> {
     const work = links.kernel.work();
     return { engine: links, hint: { engine: "links" }, estimate: { work, workPerNode: 0, probeWork: work }, work };
   }
-  const best = yield* refined(yield* linksOrBitset(links, problem, goal), goal);
+  const best = yield* confirmed(yield* linksOrBitset(links, problem, goal), goal);
   if (best.work < LEAST_FRONTIER_RIVAL || (goal === "list" && best.work > 10 * MOST_FRONTIER_LISTING_WORK)) return best;
   const frontier = yield* chooseFrontier(problem, goal, best.work);
   if (typeof frontier === "string" || (goal === "list" && frontier.work > MOST_FRONTIER_LISTING_WORK)) return best;
@@ -67,7 +86,7 @@ function* chooseNamed(problem: FlatProblem, wanted: CoverEngine, goal: Goal): St
   const engine = wanted === "bitset" ? openBitset(problem) : openLinks(problem);
   yield;
   if (typeof engine === "string") return engine;
-  return yield* refined(yield* surveyed(engine, wanted, surveyBudget(0, goal)), goal);
+  return yield* confirmed(yield* surveyed(engine, wanted, surveyBudget(0, goal)), goal);
 }
 
 export function* chooseEngine(problem: FlatProblem, wanted: CoverEngine, goal: Goal): Steps<Choice> {

@@ -18,7 +18,8 @@ function* planCount(problem: FlatProblem, wanted: CoverEngine): Steps<CountJob<C
   const { engine, hint, estimate, work } = yield* chooseEngine(problem, wanted, "count");
   // Threads don't share a memo, so the more it gains, the less there is to gain from units.
   const memoGain = Math.max(1, estimate.work / Math.max(1, work));
-  const mostUnits = Math.min(MOST_UNITS, Math.ceil(work / LEAST_UNIT_WORK / memoGain) || 1);
+  const unitsWithMemo = Math.min(MOST_UNITS, Math.ceil(work / LEAST_UNIT_WORK / memoGain) || 1);
+  const mostUnits = hint.engine === "frontier" ? unitsWithMemo : MOST_UNITS;
   const subproblems = new Subproblems(problem);
   const splitter = new Splitter(engine, subproblems, estimate, mostUnits);
   const split: SplitNode[] = [];

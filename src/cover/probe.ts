@@ -1,4 +1,4 @@
-import type { Engine } from "./engine.js";
+import { type Engine, SLICE_WORK } from "./engine.js";
 import type { Decisions } from "./flat.js";
 import type { Steps } from "./steps.js";
 
@@ -7,11 +7,11 @@ export interface Estimate {
   readonly work: number;
   /** Far steadier than `work`, since it does not depend on the size of the tree. */
   readonly workPerNode: number;
-  /** What one walk from the root costs. */
+  /** What one of the first walks from the root costs. Later ones take several branches, and cost more. */
   readonly probeWork: number;
 }
 
-const SURVEY_SLICE_WORK = 500_000;
+const FIRST_SLICE_WORK = 40_000;
 
 /** A few probes can be out by a factor of 100, which is worth this much of the budget to avoid. */
 const MOST_OVERRUN = 8;
@@ -27,11 +27,13 @@ export function* estimate(
   const { kernel } = engine;
   engine.give(decisions);
   kernel.startSurvey(seed);
-  let spent = 0;
-  do {
-    spent += kernel.survey(decisions.length, Math.max(0, Math.min(SURVEY_SLICE_WORK, budget - spent)));
+  let spent = kernel.survey(decisions.length, Math.min(FIRST_SLICE_WORK, budget));
+  const probeWork = spent / kernel.surveyedTours();
+  yield;
+  while (spent < (kernel.surveyedTours() < leastProbes ? MOST_OVERRUN * budget : budget)) {
+    spent += kernel.survey(decisions.length, Math.max(0, Math.min(SLICE_WORK, budget - spent)));
     yield;
-  } while (spent < (kernel.surveyedTours() < leastProbes ? MOST_OVERRUN * budget : budget));
+  }
   const work = kernel.surveyedWork();
-  return { work, workPerNode: work / Math.max(1, kernel.surveyedNodes()), probeWork: spent / kernel.surveyedTours() };
+  return { work, workPerNode: work / Math.max(1, kernel.surveyedNodes()), probeWork };
 }

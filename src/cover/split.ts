@@ -1,5 +1,6 @@
 // Divides a search into units of about equal work. It forks on the engine's first choice, and goes
 // deeper wherever probes find much work. Nothing here looks at threads or a clock.
+import { TEST_MARGIN } from "./choice.js";
 import type { Engine } from "./engine.js";
 import { type Decisions, type FlatProblem, isCoveredOnce, itemsOf } from "./flat.js";
 import { type Estimate, estimate } from "./probe.js";
@@ -12,6 +13,8 @@ export const LEAST_UNIT_WORK = 8e6;
 const UNIT_WORK_PER_PROBING = 200;
 const MOST_PROBING_PER_NODE = 40_000;
 const MOST_PROBING = 2e8;
+/** A side that seems smaller than this is searched, to see if it is. */
+const MOST_TINY_WORK = 30_000;
 /** Estimates are rough, so a subtree may get this many times its share of the units. */
 const ALLOWANCE_SLACK = 4;
 /** Neither side of a fork is thought to hold less than this, which also bounds the depth of the tree. */
@@ -29,6 +32,19 @@ function forkBelow(engine: Engine, problem: FlatProblem, decisions: Decisions): 
     isCoveredOnce(problem, item) && options.every((other) => other >= 0 && itemsOf(problem, other).includes(item));
   const item = itemsOf(problem, option).find(isShared);
   return item === undefined ? { option } : { item, pivot: options.sort()[options.length >> 1] as number };
+}
+
+interface Side {
+  readonly work: number;
+  /** A search of it has ended, so it is as small as it seems. */
+  readonly isTiny: boolean;
+}
+
+/** A few probes mostly fall short, so half of an estimate is inherited, and all of it beside a tiny side. */
+function workOfSide(side: Side, other: Side, parentWork: number): number {
+  if (side.isTiny) return Math.max(1, side.work);
+  const work = side.work / 2 + parentWork / 4;
+  return other.isTiny ? Math.max(work, parentWork - other.work) : work;
 }
 
 /** A node of the split, and the way to it. */
@@ -72,8 +88,10 @@ export class Splitter {
     if (!fork) return { node: Number(Math.max(1, work).toPrecision(3)), way, share };
     const firstWay: Turn = { fork, isFirst: true, before: way };
     const secondWay: Turn = { fork, isFirst: false, before: way };
-    const firstWork = yield* this.#workAt(firstWay, work);
-    const secondWork = yield* this.#workAt(secondWay, work);
+    const firstSide = yield* this.#measure(firstWay);
+    const secondSide = yield* this.#measure(secondWay);
+    const firstWork = workOfSide(firstSide, secondSide, work);
+    const secondWork = workOfSide(secondSide, firstSide, work);
     const first = Math.min(1 - LEAST_SIDE, Math.max(LEAST_SIDE, firstWork / (firstWork + secondWork)));
     this.#unvisited.push(
       { way: secondWay, work: secondWork, share: share * (1 - first) },
@@ -82,10 +100,13 @@ export class Splitter {
     return { node: fork, way, share };
   }
 
-  /** A few probes mostly fall short of the truth, so half of the estimate is inherited. */
-  *#workAt(way: Turn, parentWork: number): Steps<number> {
+  *#measure(way: Turn): Steps<Side> {
+    const engine = this.#engine;
+    const decisions = this.#subproblems.decisionsAt(way);
     const budget = Math.min(MOST_PROBING_PER_NODE, this.#unitWork / UNIT_WORK_PER_PROBING);
-    const { work } = yield* estimate(this.#engine, this.#subproblems.decisionsAt(way), ++this.#surveys, budget);
-    return work / 2 + parentWork / 4;
+    const { work } = yield* estimate(engine, decisions, ++this.#surveys, budget);
+    if (work > MOST_TINY_WORK) return { work, isTiny: false };
+    engine.begin(decisions);
+    return { work, isTiny: yield* engine.runUntil(engine.kernel.work() + TEST_MARGIN * Math.max(1, work)) };
   }
 }
