@@ -24,7 +24,11 @@ function optional<Value>({ description, accepts }: Kind<Value>): Kind<Value | un
 const TEXT = kind<string>("text", (value) => typeof value === "string");
 const FLAG = kind<boolean>("true or false", (value) => typeof value === "boolean");
 const COUNT = kind<number>("a number of 0 or more", (value) => Number.isFinite(value) && (value as number) >= 0);
-const TIME = kind<number>("a number above 0", (value) => COUNT.accepts(value) && value > 0);
+/** Beyond any real time in milliseconds, and near enough that a ratio of two can't overflow. */
+const TIME = kind<number>(
+  "a number from 1e-12 to 1e12",
+  (value) => COUNT.accepts(value) && value >= 1e-12 && value <= 1e12,
+);
 const LIST = kind<unknown[]>("a list", Array.isArray);
 const OBJECT = kind<Record<string, unknown>>("an object", isRecord);
 

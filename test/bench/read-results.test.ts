@@ -35,7 +35,11 @@ describe("a results file", () => {
     [edited((data) => Object.assign(data, { version: 2 })), /of version 2.*upgrade bitprune/],
     [edited((data) => delete data.machine.cpu), /^machine\.cpu is missing$/],
     [edited((data) => delete data.cases[0].answer), /^cases\[0\]\.answer is missing$/],
-    [edited((data) => data.cases[0].times.push(0)), /^cases\[0\]\.times\[6\] must be a number above 0, not 0$/],
+    [
+      edited((data) => data.cases[0].times.push(0)),
+      /^cases\[0\]\.times\[6\] must be a number from 1e-12 to 1e12, not 0$/,
+    ],
+    [edited((data) => data.cases[0].times.push(1e308)), /^cases\[0\]\.times\[6\] must be .*, not 1e\+308$/],
     [edited((data) => Object.assign(data.cases[1], { work: "7" })), /^cases\[1\]\.work must be a number/],
     [edited((data) => data.cases.push(data.cases[0])), /^cases\[3\] has the name of an earlier case, "sort"$/],
   ])("that is damaged is refused with the place and the reason (%#)", async (text, message) => {
