@@ -1,6 +1,7 @@
 // The problem read by item rather than by option. Options with no primary item are left out.
+
+import { addTo, intAt, newInts, setInt } from "./ints";
 import * as problem from "./problem";
-import { intAt, newInts, setInt } from "./problem";
 
 let starts: usize = 0;
 let entries: usize = 0;
@@ -28,12 +29,6 @@ export function shadeOf(entry: i32): i32 {
 
 export function shadeCount(item: i32): i32 {
   return intAt(shadeCounts, item);
-}
-
-export function addTo(list: usize, index: i32, amount: i32): i32 {
-  const sum = intAt(list, index) + amount;
-  setInt(list, index, sum);
-  return sum;
 }
 
 function numberShades(): void {

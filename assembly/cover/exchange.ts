@@ -1,7 +1,8 @@
 // What passes between JavaScript and a search: a list of options or decisions, and some tallies.
 // A decision is `option` to force it, or `~option` to exclude it.
 import { allocate } from "../shared/arena";
-import { intAt, optionCount, setInt } from "./problem";
+import { intAt, setInt } from "./ints";
+import { optionCount } from "./problem";
 
 export class Tally {
   /** Covers that JavaScript has not yet collected. It collects after each slice, long before this could wrap. */

@@ -1,5 +1,6 @@
 // The problem, as JavaScript writes it into every exact-cover kernel. src/cover/flat.ts describes the arrays.
-import { allocate, allocateZeroed, arenaMark, releaseTo } from "../shared/arena";
+import { allocate, arenaMark, releaseTo } from "../shared/arena";
+import { intAt } from "./ints";
 
 export let primaryCount: i32 = 0;
 export let itemCount: i32 = 0;
@@ -12,19 +13,6 @@ let colors: usize = 0;
 let lowers: usize = 0;
 let uppers: usize = 0;
 let emptyArena: usize = 0;
-
-/** A list of `length` i32s, all 0. */
-export function newInts(length: i32): usize {
-  return allocateZeroed(u64(length) << 2);
-}
-
-export function intAt(list: usize, index: i32): i32 {
-  return load<i32>(list + (usize(index) << 2));
-}
-
-export function setInt(list: usize, index: i32, value: i32): void {
-  store<i32>(list + (usize(index) << 2), value);
-}
 
 /** Forgets the last problem. Returns where to write the five arrays of the next, end to end. */
 export function reserveProblem(primaries: i32, allItems: i32, options: i32, entries: i32): usize {

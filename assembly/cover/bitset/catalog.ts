@@ -3,9 +3,9 @@
 // Each item has a slot, and so has each colour of each item. A slot's column is the set of options
 // that have it. An option then clashes with: column(item) minus column(item in this colour).
 import { allocate } from "../../shared/arena";
-import { addTo, firstPlace, optionAt, shadeCount, shadeOf } from "../columns";
+import { firstPlace, optionAt, shadeCount, shadeOf } from "../columns";
+import { addTo, intAt, newInts, setInt } from "../ints";
 import * as problem from "../problem";
-import { intAt, newInts, setInt } from "../problem";
 
 /**
  * Followed in memory by its slots, as u32s:

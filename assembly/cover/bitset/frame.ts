@@ -5,6 +5,7 @@
 // and so is an option's row of survivors, so taking an option is one AND.
 import { allocate } from "../../shared/arena";
 import { Tally } from "../exchange";
+import { intAt, setInt } from "../ints";
 import * as problem from "../problem";
 import { bytesForBits, clearBit, fill, lowestBit, setBit, subtract } from "./bits";
 import { firstSlot, meanSlots, optionIn, slotCount } from "./catalog";
@@ -122,7 +123,7 @@ export function gatherOptions(frame: Frame, live: usize, list: usize): i32 {
   let count = 0;
   for (let at: usize = 0, bytes = frame.bytes; at < bytes; at += 8) {
     for (let word = load<u64>(live + at); word != 0; word &= word - 1) {
-      problem.setInt(list, count++, problem.intAt(options, lowestBit(at, word)));
+      setInt(list, count++, intAt(options, lowestBit(at, word)));
     }
   }
   return count;
@@ -152,8 +153,8 @@ function buildRow(frame: Frame, index: i32, row: usize): void {
 export function survivorsOf(frame: Frame, index: i32, isWorkCounted: bool): usize {
   const place = index & frame.rowMask;
   const row = frame.rows + usize(place) * (needyBytes() + frame.bytes);
-  if (problem.intAt(frame.rowOwners, place) == index + 1) return row;
-  problem.setInt(frame.rowOwners, place, index + 1);
+  if (intAt(frame.rowOwners, place) == index + 1) return row;
+  setInt(frame.rowOwners, place, index + 1);
   buildRow(frame, index, row);
   if (isWorkCounted) Tally.work += 10 + meanSlots * (2 + i32(frame.bytes >> 5));
   return row;

@@ -1,6 +1,6 @@
 // Finds the needy item with the fewest branches, by counting the live options in its column.
 import { Tally } from "../exchange";
-import { intAt } from "../problem";
+import { intAt } from "../ints";
 import { lowestBit } from "./bits";
 import { DENSE_BYTES, Frame, needyBytes, PIECE_BYTES, Piece } from "./frame";
 

@@ -1,12 +1,21 @@
 // A search that takes the items in one fixed order. All that matters of the past is then the frontier:
 // the few items that earlier options have touched and later ones still look at. Many paths lead to
 // the same frontier, so a memo can count far more covers than could be visited.
-// src/cover/engine.ts describes the exports.
+//
+//     index   the search. src/cover/engine.ts describes the exports
+//     order   orders for the items           route       the stations that an order gives
+//     fields  each item's bits in the state  tables      which choices fit a state, and what they add
+//     memo    the counts beyond a station    subproblem  forced and excluded options
+//     big     counts of any size
+//
+// Each station keeps a credit, and uses the memo only while its hits pay for its lookups.
+//
+// Limits: 254 colours or 255 uses of an item, 16 words of state open at once, 128 MiB of tables, 384 MiB of memo.
 import { allocate, arenaMark, releaseTo } from "../../shared/arena";
 import { buildColumns } from "../columns";
 import { append, clearList, reserveExchange, Tally } from "../exchange";
+import { intAt } from "../ints";
 import * as problem from "../problem";
-import { intAt } from "../problem";
 import { reserveSurvey, surveyWith } from "../survey";
 import { addToSum, Count, clearSums, finishSum, forgetNumerals, hasExpired, isBig, numeralOf } from "./big";
 import { WIDEST_FIELD, widthOf } from "./fields";
@@ -95,6 +104,7 @@ export function useOrder(variant: i32): bool {
   return true;
 }
 
+/** The choices of a block that the state allows. */
 function fitting(block: Block): u64 {
   let fits = block.allowed;
   for (let place = block.checks, end = block.checksEnd; place < end; place += CHECK_BYTES) {
@@ -116,6 +126,7 @@ function findChoices(level: Level, station: Station, first: usize): bool {
   return false;
 }
 
+/** The next station whose item is not yet covered: the next 0 in the state. */
 function nextStation(number: i32): i32 {
   let next = number + 1;
   let open = ~load<u64>(state + (usize(next >> 6) << 3)) >> u64(next);
@@ -176,6 +187,7 @@ function isRecalled(parent: Level, station: Station, isListing: bool): bool {
   return true;
 }
 
+/** Passes a finished level's count to its parent, and to the memo. */
 function close(level: Level): void {
   const parent = changetype<Level>(changetype<usize>(level) - levelBytes);
   const station = level.station;
@@ -208,7 +220,9 @@ function advance(level: Level): usize {
   return block.additions + usize(index) * station.additionBytes;
 }
 
+/** Tries a level's next choice. Returns whether that opened a deeper level. */
 function descend(level: Level, mayRecall: bool, isListing: bool): bool {
+  // 1. Add the choice to the state as the level found it, so that nothing needs undoing.
   const from = level.station;
   let addition = inline.always(advance(level));
   let saved = savedWordsOf(level);
@@ -217,6 +231,8 @@ function descend(level: Level, mayRecall: bool, isListing: bool): bool {
     const before = load<u64>(saved);
     store<u64>(word.address, before + (load<u64>(addition) & ~(before & word.colorBits)));
   }
+
+  // 2. Find the next station. Past the last one, this is a cover.
   const fromNumber = from.number;
   const number = inline.always(nextStation(fromNumber));
   Tally.nodes++;
@@ -226,6 +242,8 @@ function descend(level: Level, mayRecall: bool, isListing: bool): bool {
     inline.always(addCovers(level, 1));
     return false;
   }
+
+  // 3. Open a level there, unless no choice fits or the memo has the answer.
   const station = stationAt(number);
   const child = above(level);
   const firstBlock = station.blocks;

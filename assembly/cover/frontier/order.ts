@@ -1,9 +1,9 @@
 // Orders for the primary items. Each option is filed under the first of its items, and an item is
 // touched once a filed option has it. A good order closes touched items before it touches new ones.
 // No rule is best for all problems, so there are several, and probes choose among them.
-import { addTo, columnSize, firstPlace, optionAt } from "../columns";
+import { columnSize, firstPlace, optionAt } from "../columns";
+import { addTo, intAt, newInts, setInt } from "../ints";
 import * as problem from "../problem";
-import { intAt, newInts, setInt } from "../problem";
 
 const enum Rule {
   AsGiven,

@@ -4,8 +4,8 @@
 // A station that may be passed with no option has NONE as its last choice.
 import { allocateZeroed } from "../../shared/arena";
 import { firstPlace, optionAt } from "../columns";
+import { intAt, newInts, setInt } from "../ints";
 import * as problem from "../problem";
-import { intAt, newInts, setInt } from "../problem";
 import { fieldOf, isCounted, placeField, reserveFields } from "./fields";
 
 @unmanaged

@@ -2,7 +2,7 @@
 // has lost one, a subproblem is the same as the whole problem, and shares its memo.
 import { firstPlace, optionAt } from "../columns";
 import { givenDecision } from "../exchange";
-import { intAt, newInts, setInt } from "../problem";
+import { intAt, newInts, setInt } from "../ints";
 import { isCounted } from "./fields";
 import { clearMemo } from "./memo";
 import { choices, endOfChoices, homes, NONE, places, Station, stationAt, stationCount } from "./route";

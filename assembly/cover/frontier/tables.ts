@@ -4,8 +4,8 @@
 // byte's value to the set of choices that it allows. What fits is the AND of a few lookups.
 import { allocate, allocateZeroed, arenaMark } from "../../shared/arena";
 import { Tally } from "../exchange";
+import { intAt, newInts, setInt } from "../ints";
 import * as problem from "../problem";
-import { intAt, newInts, setInt } from "../problem";
 import { bitsInWord, Field, fieldOf, isCounted, markOf, wordIndexOf } from "./fields";
 import { choices, endOfChoices, NONE, Station, stateBits, stationAt, stationCount } from "./route";
 
@@ -41,7 +41,7 @@ export class Check {
 export const WORD_BYTES: usize = 24;
 export const BLOCK_BYTES: usize = 32;
 export const CHECK_BYTES: usize = 12;
-export const MOST_WORDS: i32 = 16;
+const MOST_WORDS: i32 = 16;
 const MOST_TABLE_BYTES: usize = 128 << 20;
 
 export let state: usize = 0;

@@ -1,7 +1,13 @@
-// Algorithm X on dancing links, with colours and multiplicities. It takes every problem: the search
-// keeps its own stack, and its memory is linear in the input. src/cover/engine.ts describes the exports.
+// Algorithm X on dancing links, with colours and multiplicities (Knuth's Algorithms C and M). It branches on
+// the needy item with the fewest branches. An item is needy while it must still have an option.
+//
+//     index  the search, as a stack of levels. src/cover/engine.ts describes the exports
+//     lists  the rings, and how options leave them and come back
+//
+// Limits: none of its own. The stack is in memory, and memory is linear in the input.
 import { allocate } from "../../shared/arena";
 import { append, clearList, givenDecision, reserveExchange, Tally } from "../exchange";
+import { intAt, newInts, setInt } from "../ints";
 import * as problem from "../problem";
 import { reserveSurvey, surveyWith } from "../survey";
 import {
@@ -67,7 +73,9 @@ const BRANCH_WORK: i32 = 20;
 let bottom: Level = changetype<Level>(0);
 let given: Level = changetype<Level>(0);
 let top: Level = changetype<Level>(0);
+/** The top of a stack of the items that taken options have used. */
 let used: usize = 0;
+/** The start of the queue of items that have one branch or none. */
 let wholeQueue: usize = 0;
 /** The primary items whose bounds differ. */
 let elastic: usize = 0;
@@ -84,10 +92,10 @@ export function build(): void {
   buildLists();
   wholeQueue = Tops.queueHead;
   used = allocate(u64(problem.entryCount) << 2);
-  elastic = problem.newInts(problem.primaryCount);
+  elastic = newInts(problem.primaryCount);
   elasticCount = 0;
   for (let item = 0; item < problem.primaryCount; item++) {
-    if (problem.lowerOf(item) < problem.upperOf(item)) problem.setInt(elastic, elasticCount++, item);
+    if (problem.lowerOf(item) < problem.upperOf(item)) setInt(elastic, elasticCount++, item);
   }
   // Each level decides an option of its own, but for the two that stand for the root.
   bottom = given = top = changetype<Level>(allocate(u64(problem.optionCount + 3) * LEVEL_BYTES));
@@ -143,7 +151,7 @@ function neediestItem(): Item {
 /** Opens a level on an item that needs nothing but may take more, if there is one. */
 function openElastic(): bool {
   for (let index = top.firstElastic; index < elasticCount; index++) {
-    const item = itemAt(problem.intAt(elastic, index));
+    const item = itemAt(intAt(elastic, index));
     Tally.work += 2;
     if (item.room == 0 || item.down == headOf(item)) continue;
     let branches = 1;
@@ -207,6 +215,7 @@ function advance(level: Level): Node {
   return node;
 }
 
+/** Returns false if the decision leaves no cover. */
 function applyDecision(decision: i32): bool {
   const option = decision < 0 ? ~decision : decision;
   if (!isLive(option)) return decision < 0;

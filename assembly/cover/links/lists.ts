@@ -11,6 +11,7 @@
 // joins a queue, so that a forced move needs no scan of the items.
 import { allocate } from "../../shared/arena";
 import { Tally } from "../exchange";
+import { intAt, setInt } from "../ints";
 import * as problem from "../problem";
 
 @unmanaged
@@ -77,7 +78,7 @@ function entryOf(node: Node): i32 {
 }
 
 export function optionOf(node: Node): i32 {
-  return problem.intAt(optionOfEntry, entryOf(node));
+  return intAt(optionOfEntry, entryOf(node));
 }
 
 function colorOf(node: Node): i32 {
@@ -102,7 +103,7 @@ function linkOption(option: i32): void {
     item.up.down = node;
     item.up = node;
     item.degree++;
-    problem.setInt(optionOfEntry, entry, option);
+    setInt(optionOfEntry, entry, option);
   }
 }
 
