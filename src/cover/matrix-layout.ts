@@ -64,13 +64,23 @@ function isHeading({ fields }: Row, below: readonly Row[]): boolean {
   return new Set(names.filter(isBit)).size === names.filter(isBit).length && !isMostly(names, isBit);
 }
 
+/** Names such as `L,I,0,1` end like a row of bits. One word above a column of bits is a slip, but two are names. */
+function hasWordsAboveBits({ fields }: Row, below: readonly Row[]): boolean {
+  const sample = below.slice(0, MOST_TITLE_ROWS);
+  const holdsBits = (column: number): boolean =>
+    sample.every((row) => isBit(row.fields[column])) && sample.some((row) => row.fields[column] !== "");
+  const words = fields.filter((field, column) => !isBit(field) && holdsBits(column));
+  return words.length > 1 && new Set(fields).size === fields.length && fields.every(isFilled);
+}
+
 /** Titles may stand above a header. In a table they may stand above bare bits too, which have no labels. */
 function countHeadRows(rows: readonly Row[], isTable: boolean): { titles: number; hasHeader: boolean } {
   const isTitle = ({ fields }: Row): boolean => !isBit(fields[0]) && (!isTable || !fields.slice(1).some(isFilled));
   let titles = 0;
   let headerAt: number | undefined;
   for (const [index, row] of rows.slice(0, Math.min(MOST_TITLE_ROWS, rows.length - 1)).entries()) {
-    const isHeader = isHeading(row, rows.slice(index + 1));
+    const below = rows.slice(index + 1);
+    const isHeader = isHeading(row, below) || (isTable && hasWordsAboveBits(row, below));
     if (isHeader) headerAt = index;
     if (!isTitle(row) || (!isTable && !isHeader) || row.fields.slice(1).some((field) => /^[01]$/.test(field))) break;
     titles++;

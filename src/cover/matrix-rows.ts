@@ -67,6 +67,7 @@ function splitFields(text: string, delimiter: string | undefined): string[] | un
   if (delimiter !== undefined) {
     return (hasQuotes ? splitQuoted(text, delimiter) : text.split(delimiter))?.map((field) => field.trim());
   }
+  if (!/[",;]/.test(text)) return text.match(/\S+/g) ?? [];
   // One delimiter may stand between a label and bits that are spaced or run together.
   const words = (hasQuotes ? text.match(/"[^"]*"|\S+/g) : text.match(/\S+/g)) ?? [];
   return words.flatMap((word) => {

@@ -36,9 +36,11 @@ function addOption(builder: ProblemBuilder, words: readonly string[]): void {
 
 export function* readDlx(text: string): Steps<NamedProblem> {
   const lines = new LineCursor(text);
-  const builder: ProblemBuilder = new ProblemBuilder(() => `line ${lines.number}`);
   const items = nextWords(lines);
   if (!items) throw new BitpruneError("INVALID_INPUT", "there is nothing but comments; a line of items must follow");
+  const isLikeComment = /^(?:#+|\/\/|%)$/.test(items[0] as string);
+  const doubt = isLikeComment ? ` (line ${lines.number} is read as the items; a comment starts with "|")` : "";
+  const builder: ProblemBuilder = new ProblemBuilder(() => `line ${lines.number}${doubt}`);
   let isPrimary = true;
   for (const word of items) {
     if (word !== "|") declare(builder, word, isPrimary);

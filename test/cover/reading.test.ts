@@ -130,6 +130,13 @@ describe("a matrix", () => {
     expect(parseCover(lines("z,a,b", "0,1,0", "1,0,1"))).toMatchObject({ primary: ["z", "a", "b"] });
   });
 
+  test("may have columns named 0 and 1 after others", () => {
+    expect(parseCover(lines("L,I,0,1", "1,0,1,0", "0,1,0,1")).options).toEqual([
+      ["L", "0"],
+      ["I", "1"],
+    ]);
+  });
+
   test("may start with its size", () => {
     expect(parseCover(lines("2 3", "1 0 1", "0 1 0")).options).toEqual([["1", "3"], ["2"]]);
   });
@@ -207,6 +214,7 @@ test.each([
   ["| only a note", /comments/],
   [lines("a b", "", "b zed"), /line 3: .*"zed" is not declared/],
   [lines("a bee", "a", "bee bee"), /line 3: .*"bee" is twice/],
+  [lines("# my problem", "a b", "a"), /line 2 .*a comment starts with "\|".*"a" is not declared/],
   [lines("a b a"), /line 1: .*"a" is declared twice/],
   [lines("a | x", "a:red"), /line 2: .*"a" is primary/],
   [lines("a | x", "a x:"), /line 2: .*"x" has an empty colour/],
