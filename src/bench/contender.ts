@@ -1,7 +1,6 @@
 // One build under measurement: its runner process, and what its cases have given so far.
-import { BitpruneError } from "../errors.js";
+import { BitpruneError, printable } from "../errors.js";
 import type { BenchOptions } from "./options.js";
-import { printable } from "./printable.js";
 import { type ListedCase, type Operation, type Outcome, PROTOCOL, type ReplyOf, type RequestOf } from "./protocol.js";
 import { provenanceOf } from "./provenance.js";
 import type { BenchResults, CaseResult, Provenance } from "./results.js";

@@ -1,8 +1,7 @@
 import { isRecord } from "../arguments.js";
-import { BitpruneError, messageOf, quote } from "../errors.js";
+import { BitpruneError, messageOf, printable, quote } from "../errors.js";
 import type { ByteSource } from "../text/bytes.js";
 import { readText } from "../text/decode.js";
-import { printable } from "./printable.js";
 import { type BenchResults, type CaseResult, RESULTS_FORMAT, RESULTS_VERSION } from "./results.js";
 
 /** Hundreds of times a real file. `JSON.parse` can't be stopped, and may need many times the text in memory. */

@@ -68,7 +68,8 @@ function withForcedQueens(start: Board): Board {
 function checkedSquares(name: string, squares: unknown, size: number): readonly Square[] {
   if (squares === undefined) return [];
   const isPair = (square: unknown): boolean => Array.isArray(square) && square.length === 2;
-  if (!Array.isArray(squares) || !squares.every(isPair)) {
+  // Unlike `every`, this sees the holes in a list.
+  if (!Array.isArray(squares) || squares.findIndex((square) => !isPair(square)) >= 0) {
     throw new BitpruneError("INVALID_ARGUMENT", `${name} must be a list of [row, column] pairs, not ${quote(squares)}`);
   }
   return squares.map(([row, column], index) => [

@@ -17,7 +17,7 @@ function inPieces(bytes, random) {
 
 function refusal(error) {
   if (!(error instanceof BitpruneError)) throw error;
-  expect(error.message).toMatch(/^[ -\uffff]{1,600}(\n[ -\uffff]{1,200})?$/);
+  expect(error.message).toMatch(/^\P{Cc}{1,600}(\n\P{Cc}{1,200})?$/u);
   return error.code;
 }
 

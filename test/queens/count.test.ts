@@ -73,6 +73,7 @@ test.each([
   [8, null, "INVALID_ARGUMENT", /options/],
   [8, { place: [[8, 0]] }, "INVALID_ARGUMENT", /row of place\[0\]/],
   [8, { block: [1, 2] }, "INVALID_ARGUMENT", /pairs/],
+  [8, { place: new Array(3) }, "INVALID_ARGUMENT", /pairs/],
   [8, { distinct: true, block: [[0, 0]] }, "INVALID_ARGUMENT", /distinct/],
   [8, { distinct: "false" }, "INVALID_ARGUMENT", /true or false/],
   [8, { engine: "fast" }, "INVALID_ARGUMENT", /backtrack/],

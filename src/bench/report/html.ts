@@ -1,7 +1,8 @@
 // One page with no script and nothing to fetch.
+
+import { printable } from "../../errors.js";
 import { escapeMarkup } from "../../text/markup.js";
 import { PALETTE } from "../../text/svg.js";
-import { printable } from "../printable.js";
 import { Chart } from "./chart.js";
 import type { Column, Report } from "./report.js";
 

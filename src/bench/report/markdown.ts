@@ -1,4 +1,4 @@
-import { printable } from "../printable.js";
+import { printable } from "../../errors.js";
 import type { Report, Row } from "./report.js";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };

@@ -1,4 +1,4 @@
-import { printable } from "../printable.js";
+import { printable } from "../../errors.js";
 import type { Report, Tone } from "./report.js";
 
 /** Colours text for a terminal, or leaves it as it is. */

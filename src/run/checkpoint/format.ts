@@ -68,23 +68,31 @@ function readOpening(fields: Fields): Checkpoint {
   return { header, shard: { index: wholeField(shard, "index", 1, of), of }, ledger: readLedger(fields, header.units) };
 }
 
+/** From line 2 on. What follows the last line break is a save that did not finish. */
+function* savedLines(text: string): Generator<{ readonly line: string; readonly isLast: boolean }> {
+  const lastEnd = text.lastIndexOf("\n");
+  for (let end = text.indexOf("\n"); end < lastEnd; ) {
+    const start = end + 1;
+    end = text.indexOf("\n", start);
+    yield { line: text.slice(start, text[end - 1] === "\r" ? end - 1 : end), isLast: end === lastEnd };
+  }
+}
+
 export function parseCheckpoint(path: string, text: string): Checkpoint {
   checkFirstLine(path, text);
-  // What follows the last line break is a save that did not finish.
-  const lines = text.split(/\r?\n/).slice(1, -1);
   let previous = FIRST_LINE;
   let place = "at line 2";
   let advice = "Restore a copy, or remove it to start again";
   try {
     let opening: Checkpoint | undefined;
     const ledgers: Ledger[] = [];
-    for (const [index, line] of lines.entries()) {
-      place = `at line ${index + 2}`;
+    for (const { line, isLast } of savedLines(text)) {
+      place = `at line ${ledgers.length + 2}`;
       const json = line.slice(CHECKSUM_DIGITS + 1);
       previous = checksumOf(previous, json);
       if (!line.startsWith(`${previous} `)) {
         // A power cut can leave the end of the last save on the disk, and zeros in place of its start.
-        if (opening && index === lines.length - 1 && line.includes("\0")) break;
+        if (opening && isLast && line.includes("\0")) break;
         if (opening) advice = "Restore a copy, or delete that line and those after it to redo only their units";
         throw invalid("its checksum is wrong");
       }
