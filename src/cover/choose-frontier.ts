@@ -107,7 +107,7 @@ function* workWithMemo(frontier: Frontier, order: Order, rivalWork: number): Ste
 /** The least of many rough estimates is likely to be too low, so the winner is surveyed afresh. */
 function* withSecondLook(frontier: Frontier, order: Order, rivalWork: number): Steps<Order> {
   frontier.useOrder(order.variant);
-  const budget = secondLookBudget(Math.min(rivalWork / 2, boundOn(order.states)));
+  const budget = secondLookBudget(Math.min(rivalWork / 8, boundOn(order.states)));
   const second = yield* estimate(frontier, [], MOST_VARIANTS + order.variant, budget);
   return second.work > order.estimate.work ? { ...order, estimate: second } : order;
 }

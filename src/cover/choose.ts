@@ -16,6 +16,7 @@ const EASY_WORK = 200_000;
 const EASY_WORK_PER_ENTRY = 10;
 const EASY_WORK_PER_ITEM = 50;
 const LEAST_PROBES = 12;
+const STEADY_RATIO = 1.5;
 /** An estimate below this is put to the test. The search starts afresh afterwards, so a test must be short. */
 const MOST_TESTED_WORK = 8e6;
 /** A search that outlasts its test may be of any size. This is enough to be split, and to try every engine. */
@@ -30,14 +31,16 @@ function* surveyed(engine: Engine, name: string, budget: number): Steps<Choice> 
   return { engine, hint: { engine: name }, estimate: found, work: found.work };
 }
 
-/** Surveys again, for as long as the size of the search calls for a much longer survey than the last. */
+/** Surveys at greater length, for as long as the estimate keeps jumping or the size of the search calls for it. */
 function* refined(first: Choice, goal: Goal, leastWork = 0): Steps<Choice> {
   let choice = first;
+  let isSteady = false;
   for (let spent = surveyBudget(0, goal); ; ) {
     const work = Math.max(choice.work, leastWork);
-    const budget = Math.max(surveyBudget(work, goal), secondLookBudget(work));
+    const budget = Math.max(surveyBudget(work, goal), isSteady ? 0 : Math.min(3 * spent, secondLookBudget(work)));
     if (budget <= 2 * spent) return { ...choice, work, estimate: { ...choice.estimate, work } };
     choice = yield* surveyed(choice.engine, choice.hint.engine, budget);
+    isSteady = Math.max(choice.work / work, work / choice.work) < STEADY_RATIO;
     spent = budget;
   }
 }
