@@ -9,6 +9,15 @@ const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `do
 );
 const textOf = (page) => readFileSync(join(ROOT, page), "utf8");
 
+function anchorsIn(page) {
+  return Array.from(textOf(page).matchAll(/^#+ (.*)$/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
 function blocksIn(language, pattern) {
   const fenced = new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms");
   return PAGES.flatMap((page) =>
@@ -42,7 +51,7 @@ test.each(PAGES)("the links in %s lead somewhere", (page) => {
   const isBroken = ([, path, anchor]) => {
     const target = path === "" ? page : join(dirname(page), path);
     if (!existsSync(join(ROOT, target))) return true;
-    return anchor !== undefined && !new RegExp(`^#+ ${anchor.replaceAll("-", "\\W")}$`, "im").test(textOf(target));
+    return anchor !== undefined && !anchorsIn(target).includes(anchor);
   };
   const links = [...textOf(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)];
   expect(links.filter(isBroken).map(([link]) => link)).toEqual([]);

@@ -83,15 +83,6 @@ export function transversals(size: number): CoverProblem {
   return { options: square(size).map(([r, c]) => [`r${r}`, `c${c}`, `s${(r + c) % size}`]) };
 }
 
-/** Completions of a Latin square, of which some cells of the cyclic one are given. */
-export function latinCompletions(size: number, givens: number, seed: number): CoverProblem {
-  const given = new Set(new Random(seed).shuffled(range(size * size)).slice(0, givens));
-  const options = square(size).flatMap(([r, c], cell) =>
-    (given.has(cell) ? [(r + c) % size] : range(size)).map((s) => [`p${cell}`, `r${r}.${s}`, `c${c}.${s}`]),
-  );
-  return { options };
-}
-
 /** Proper colourings of a random graph. */
 export function colorings(vertices: number, edgeCount: number, colors: number, seed: number): CoverProblem {
   const edges = randomEdges(vertices, edgeCount, seed);

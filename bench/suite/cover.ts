@@ -6,6 +6,7 @@ import { acceptProblem } from "../../src/cover/options.js";
 import type { CoverProblem } from "../../src/cover/problem.js";
 import { parseCover } from "../../src/cover/read.js";
 import {
+  colorings,
   dominatingSets,
   gracefulLabellings,
   PENTOMINOES,
@@ -30,6 +31,7 @@ const PROBLEMS = {
   dominoes: { input: () => packing([12, 12], ["##"], false), expected: 53_060_477_521_960_000n },
   // Counted by Knuth's SSXCC.
   colors: { input: () => gracefulLabellings(9, SEED), expected: 744 },
+  sparse: { input: () => colorings(80, 180, 3, 5), expected: 18_432 },
   // Counted by Knuth's DLX3.
   multiplicities: { input: () => dominatingSets(30, 70, 8, SEED), expected: 3063 },
 } as const;
@@ -82,6 +84,7 @@ export const coverCases: readonly BenchCase[] = [
   engineCase("bitset", "queens", true),
   engineCase("bitset", "colors"),
   engineCase("bitset", "multiplicities"),
+  engineCase("bitset", "sparse"),
   engineCase("frontier", "dominoes", true),
   engineCase("auto", "pentominoes"),
   defineCase({

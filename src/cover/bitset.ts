@@ -4,14 +4,14 @@ import { Engine, type EngineExports, type Flag, writeProblem } from "./engine.js
 import type { FlatProblem } from "./flat.js";
 
 interface BitsetExports extends EngineExports {
-  build(): Flag;
+  build(isSparse: Flag): Flag;
 }
 
 const newKernel: KernelFactory<BitsetExports> = kernelFactory<BitsetExports>(binary);
 
-/** The engine, or why it can't take the problem. */
-export function openBitset(problem: FlatProblem): Engine | string {
+/** Nothing if its bit sets would be too large, or the problem does not allow the sparse way. */
+export function openBitset(problem: FlatProblem, isSparse: boolean): Engine | undefined {
   const kernel = newKernel();
   writeProblem(kernel, problem);
-  return kernel.build() ? new Engine(kernel) : "its bit sets, one for each item, colour and level, would pass 128 MiB";
+  return kernel.build(isSparse ? 1 : 0) ? new Engine(kernel) : undefined;
 }

@@ -5,7 +5,7 @@ import { openBitset } from "./bitset.js";
 import { type Choice, type Goal, secondLookBudget, surveyBudget, TEST_MARGIN } from "./choice.js";
 import { chooseFrontier, FRONTIER_MARGIN } from "./choose-frontier.js";
 import type { Engine } from "./engine.js";
-import type { CoverEngine } from "./engines.js";
+import type { CoverEngine, EngineHint } from "./engines.js";
 import type { FlatProblem } from "./flat.js";
 import { openLinks } from "./links.js";
 import { estimate } from "./probe.js";
@@ -15,6 +15,12 @@ import type { Steps } from "./steps.js";
 const EASY_WORK = 200_000;
 const EASY_WORK_PER_ENTRY = 10;
 const EASY_WORK_PER_ITEM = 50;
+/** With fewer items, a scan of them all is cheap, and the sparse way is not tried. */
+const LEAST_SPARSE_ITEMS = 48;
+/** Its work takes a little longer than a scan's, in mispredicted branches. */
+const SPARSE_MARGIN = 1.2;
+/** Where the endgames' memo spares many nodes, those that remain look dear. Then the whole seems far smaller. */
+const SMALLER_TREE_MARGIN = 0.6;
 const LEAST_PROBES = 12;
 const STEADY_RATIO = 1.5;
 /** An estimate below this is put to the test. The search starts afresh afterwards, so a test must be short. */
@@ -26,9 +32,9 @@ const LEAST_FRONTIER_RIVAL = 25e6;
 /** In a search that will never end, what counts is the first cover, and a fixed order can take ages to reach it. */
 const MOST_FRONTIER_LISTING_WORK = 1e11;
 
-function* surveyed(engine: Engine, name: string, budget: number): Steps<Choice> {
+function* surveyed(engine: Engine, hint: EngineHint, budget: number): Steps<Choice> {
   const found = yield* estimate(engine, [], 0, budget, LEAST_PROBES);
-  return { engine, hint: { engine: name }, estimate: found, work: found.work };
+  return { engine, hint, estimate: found, work: found.work };
 }
 
 /** Surveys at greater length, for as long as the estimate keeps jumping or the size of the search calls for it. */
@@ -39,7 +45,7 @@ function* refined(first: Choice, goal: Goal, leastWork = 0): Steps<Choice> {
     const work = Math.max(choice.work, leastWork);
     const budget = Math.max(surveyBudget(work, goal), isSteady ? 0 : Math.min(3 * spent, secondLookBudget(work)));
     if (budget <= 2 * spent) return { ...choice, work, estimate: { ...choice.estimate, work } };
-    choice = yield* surveyed(choice.engine, choice.hint.engine, budget);
+    choice = yield* surveyed(choice.engine, choice.hint, budget);
     isSteady = Math.max(choice.work / work, work / choice.work) < STEADY_RATIO;
     spent = budget;
   }
@@ -55,17 +61,30 @@ function* confirmed(first: Choice, goal: Goal): Steps<Choice> {
   return hasEnded ? choice : yield* refined(choice, goal, LEAST_OUTLASTING_WORK);
 }
 
-/** The two branch alike, so their trees are of about one size, and the work of a node decides. */
-function* linksOrBitset(links: Engine, problem: FlatProblem, goal: Goal): Steps<Choice> {
-  const first = yield* surveyed(links, "links", surveyBudget(0, goal));
-  const bitset = openBitset(problem);
+/** Both ways of `bitset` branch as `links` does, so their trees are of about one size, and the work of a node decides. */
+function cheaperOf(one: Choice, other: Choice, margin = 1): Choice {
+  return margin * other.estimate.workPerNode < one.estimate.workPerNode ? other : one;
+}
+
+function* bestBitset(problem: FlatProblem, budget: number): Steps<Choice | undefined> {
+  const scanning = openBitset(problem, false);
   yield;
-  if (typeof bitset === "string") return first;
-  const second = yield* surveyed(bitset, "bitset", surveyBudget(first.work / 4, goal));
+  if (!scanning) return undefined;
+  const first = yield* surveyed(scanning, { engine: "bitset" }, budget);
+  const sparse = !problem.bounds && problem.primaryCount >= LEAST_SPARSE_ITEMS && openBitset(problem, true);
+  yield;
+  if (!sparse) return first;
+  return cheaperOf(first, yield* surveyed(sparse, { engine: "bitset", sparse: true }, budget), SPARSE_MARGIN);
+}
+
+function* linksOrBitset(links: Engine, problem: FlatProblem, goal: Goal): Steps<Choice> {
+  const first = yield* surveyed(links, { engine: "links" }, surveyBudget(0, goal));
+  const second = yield* bestBitset(problem, surveyBudget(first.work / 4, goal));
+  if (!second) return first;
   const budget = surveyBudget(first.work, goal);
   const isClose = first.estimate.workPerNode < 2 * second.estimate.workPerNode && budget > 2 * surveyBudget(0, goal);
-  const rival = isClose ? yield* surveyed(links, "links", budget) : first;
-  return second.estimate.workPerNode < rival.estimate.workPerNode ? second : rival;
+  const rival = isClose ? yield* surveyed(links, first.hint, budget) : first;
+  return cheaperOf(rival, second, 4 * second.work < rival.work ? SMALLER_TREE_MARGIN : 1);
 }
 
 function* chooseAny(problem: FlatProblem, goal: Goal): Steps<Choice> {
@@ -86,10 +105,13 @@ function* chooseAny(problem: FlatProblem, goal: Goal): Steps<Choice> {
 
 function* chooseNamed(problem: FlatProblem, wanted: CoverEngine, goal: Goal): Steps<Choice | string> {
   if (wanted === "frontier") return yield* chooseFrontier(problem, goal, Number.POSITIVE_INFINITY);
-  const engine = wanted === "bitset" ? openBitset(problem) : openLinks(problem);
-  yield;
-  if (typeof engine === "string") return engine;
-  return yield* confirmed(yield* surveyed(engine, wanted, surveyBudget(0, goal)), goal);
+  const budget = surveyBudget(0, goal);
+  const choice = yield* wanted === "bitset"
+    ? bestBitset(problem, budget)
+    : surveyed(openLinks(problem), { engine: "links" }, budget);
+  return choice
+    ? yield* confirmed(choice, goal)
+    : "its bit sets, one for each item, colour and level, would pass 128 MiB";
 }
 
 export function* chooseEngine(problem: FlatProblem, wanted: CoverEngine, goal: Goal): Steps<Choice> {

@@ -14,13 +14,12 @@ export interface EngineHint {
   readonly engine: string;
   /** For `frontier`, the variant of its item order. */
   readonly order?: unknown;
+  /** For `bitset`, whether it keeps the size of each column instead of counting it. */
+  readonly sparse?: unknown;
 }
 
-function openNamed(problem: FlatProblem, { engine, order }: EngineHint): Engine | undefined {
-  if (engine === "bitset") {
-    const bitset = openBitset(problem);
-    return typeof bitset === "string" ? undefined : bitset;
-  }
+function openNamed(problem: FlatProblem, { engine, order, sparse }: EngineHint): Engine | undefined {
+  if (engine === "bitset") return openBitset(problem, sparse === true);
   if (engine !== "frontier") return undefined;
   const frontier = openFrontier(problem);
   const variant = typeof order === "number" ? order & 0xffff : 0;

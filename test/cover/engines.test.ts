@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { openBitset } from "../../src/cover/bitset.js";
 import { chooseEngine } from "../../src/cover/choose.js";
 import { coverCount } from "../../src/cover/count-kind.js";
 import { COVER_ENGINES } from "../../src/cover/engines.js";
@@ -62,8 +63,12 @@ test("the cases have all the features, and many have covers", () => {
   expect(solvable.filter((problem) => problem.starts.length > 130).length).toBeGreaterThan(5);
 });
 
-describe.each(COVER_ENGINES)("%s", (name) => {
+describe.each([...COVER_ENGINES, "sparse bitset"])("%s", (name) => {
   function choiceFor(problem) {
+    if (name === "sparse bitset") {
+      const engine = openBitset(problem, true);
+      return engine && { engine, hint: { engine: "bitset", sparse: true } };
+    }
     try {
       return finishNow(chooseEngine(problem, name, "count"));
     } catch (error) {

@@ -40,6 +40,10 @@ export function setFirstBits(set: usize, bytes: usize, count: i32): void {
   }
 }
 
+export function copy(target: usize, source: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) v128.store(target + at, v128.load(source + at));
+}
+
 export function intersect(target: usize, one: usize, other: usize, bytes: usize): void {
   for (let at: usize = 0; at < bytes; at += 16) {
     v128.store(target + at, v128.and(v128.load(one + at), v128.load(other + at)));

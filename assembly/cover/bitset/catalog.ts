@@ -10,8 +10,8 @@ import * as problem from "../problem";
 /**
  * Followed in memory by its slots, as u32s:
  *
- *     plain items │ item, colour, item, colour… │ counted items
- *                 ▲ colored                     ▲ counted       ▲ end
+ *     plain primary items │ plain secondary items │ item, colour, item, colour… │ counted items
+ *                         ▲ secondary             ▲ colored                     ▲ counted       ▲ end
  *
  * A plain item is used at most once. A counted item has an upper bound above 1.
  */
@@ -19,6 +19,7 @@ import * as problem from "../problem";
 export class Option {
   /** Its number in the problem. */
   id: i32;
+  secondary: usize;
   colored: usize;
   counted: usize;
   end: usize;
@@ -55,7 +56,12 @@ function addOption(id: i32): void {
   option.id = id;
   free = firstSlot(option);
   for (let entry = first; entry < end; entry++) {
-    if (shadeOf(entry) == 0 && problem.upperOf(problem.itemOf(entry)) == 1) push(problem.itemOf(entry));
+    const item = problem.itemOf(entry);
+    if (item < problem.primaryCount && problem.upperOf(item) == 1) push(item);
+  }
+  option.secondary = free;
+  for (let entry = first; entry < end; entry++) {
+    if (problem.itemOf(entry) >= problem.primaryCount && shadeOf(entry) == 0) push(problem.itemOf(entry));
   }
   option.colored = free;
   for (let entry = first; entry < end; entry++) {

@@ -7,6 +7,7 @@ import { countEndgame, ENDGAME_SIZE, UNFINISHED, workToPrepare } from "./endgame
 import { fillFrame, gatherOptions, needyBytes, workToFill } from "./frame";
 import { above, BRANCH_WORK, Level, liveOf, stateOf } from "./level";
 import { hasBounds } from "./moves";
+import { isSparse } from "./sparse";
 
 export const enum Mode {
   Counting,
@@ -25,6 +26,8 @@ const MOST_SAMPLED_ENDGAME_WORK: i64 = 10_000;
 /** A narrower frame saves only a part of each step, so the work ahead must be several times its cost. */
 const NARROWING_MARGIN: f32 = 4;
 const MOST_SAMPLED_ENDGAME_NODES: f32 = 150;
+/** The part of a sparse step that depends on the width of its frame. */
+const MOST_SPARSE_STEP_WORK: i32 = 40;
 const LESSON_BYTES: usize = 128 * 4;
 const FIRST_LESSON: f32 = 30;
 /** The mean size of a subtree in nodes, as an f32 for each size class of the live options at its root. */
@@ -80,7 +83,8 @@ export function economise(level: Level): bool {
   const liveCount = countBits(liveOf(level), frame.bytes);
   const needyCount = countBits(stateOf(level), needyBytes());
   const lesson = lessonFor(liveCount);
-  const workInThisFrame = load<f32>(lesson) * f32(BRANCH_WORK + needyCount * frame.itemWork + i32(frame.bytes >> 4));
+  const stepWork = isSparse ? min(i32(frame.bytes >> 3), MOST_SPARSE_STEP_WORK) : needyCount * frame.itemWork;
+  const workInThisFrame = load<f32>(lesson) * f32(BRANCH_WORK + stepWork + i32(frame.bytes >> 4));
   if (Search.mode != Mode.Sampling) level.lesson = lesson;
   if (!hasBounds && max(liveCount, needyCount) <= ENDGAME_SIZE && changetype<usize>(level) > lastLongEndgame) {
     if (workInThisFrame < f32(workToPrepare(liveCount))) return false;

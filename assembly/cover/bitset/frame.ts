@@ -22,13 +22,16 @@ export class Frame {
   pieces: usize;
   /** Survivor rows are built at first use. They grow with the square of the options, so they are only a cache. */
   rows: usize;
+  rowsEnd: usize;
   rowMask: i32;
-  /** For each row, 1 + the option that it is for. */
-  rowOwners: usize;
+  /** For each row, 1 + the option that it is for. In the sparse way, for each option, where its clashes are. */
+  rowTags: usize;
+  clashesEnd: usize;
   /** The work of counting one item's options. */
   itemWork: i32;
   /** The room for the next frame, which is at most half as wide. */
   narrower: Frame;
+  isWidest: bool;
 }
 
 /** A word of a column that is not 0. Each column has an even number of them, padded with an empty one. */
@@ -52,8 +55,9 @@ export function columnOf(frame: Frame, slot: i32): usize {
 }
 
 /** Makes room for a frame, and for all those within it. */
-export function reserveFrames(bytes: usize): Frame {
+export function reserveFrames(bytes: usize, isWidest: bool = true): Frame {
   const frame = changetype<Frame>(allocate(offsetof<Frame>()));
+  frame.isWidest = isWidest;
   const primaries = u64(problem.primaryCount);
   const rowBytes = u64(needyBytes() + bytes);
   let rowCount: u64 = 4;
@@ -64,8 +68,9 @@ export function reserveFrames(bytes: usize): Frame {
   frame.pieces = allocate((min(u64(problem.entryCount), primaries * (bytes >> 3)) + 2 * primaries + 1) * PIECE_BYTES);
   frame.rows = allocate(rowCount * rowBytes);
   frame.rowMask = i32(rowCount) - 1;
-  frame.rowOwners = allocate(rowCount * 4);
-  if (bytes > 16) frame.narrower = reserveFrames((bytes >> 5) << 4);
+  frame.rowsEnd = frame.rows + usize(rowCount * rowBytes);
+  frame.rowTags = allocate(u64(bytes) * 8 * 4);
+  if (bytes > 16) frame.narrower = reserveFrames((bytes >> 5) << 4, false);
   return frame;
 }
 
@@ -106,7 +111,8 @@ export function fillFrame(frame: Frame, count: i32, needy: usize): void {
   const columns = frame.columns;
   frame.bytes = bytes;
   fill(columns, usize(slotCount) * bytes, 0);
-  fill(frame.rowOwners, usize(min(count, frame.rowMask + 1)) << 2, 0);
+  fill(frame.rowTags, usize(count) << 2, 0);
+  frame.clashesEnd = frame.rows + needyBytes() + bytes;
   for (let index = 0; index < count; index++) {
     const option = optionIn(frame.options, index);
     for (let slot = firstSlot(option), end = option.end; slot < end; slot += 4) {
@@ -129,7 +135,9 @@ export function gatherOptions(frame: Frame, live: usize, list: usize): i32 {
   return count;
 }
 
-function buildRow(frame: Frame, index: i32, row: usize): void {
+export function buildRow(frame: Frame, index: i32, row: usize): void {
+  // The widest frame's rows outlast a search, and a search's work must not depend on the one before.
+  if (!frame.isWidest) Tally.work += 10 + meanSlots * (2 + i32(frame.bytes >> 5));
   const option = optionIn(frame.options, index);
   const bytes = frame.bytes;
   const survivors = row + needyBytes();
@@ -150,12 +158,11 @@ function buildRow(frame: Frame, index: i32, row: usize): void {
 }
 
 /** What is left of a state once an option is taken, apart from its counted items. */
-export function survivorsOf(frame: Frame, index: i32, isWorkCounted: bool): usize {
+export function survivorsOf(frame: Frame, index: i32): usize {
   const place = index & frame.rowMask;
   const row = frame.rows + usize(place) * (needyBytes() + frame.bytes);
-  if (intAt(frame.rowOwners, place) == index + 1) return row;
-  setInt(frame.rowOwners, place, index + 1);
+  if (intAt(frame.rowTags, place) == index + 1) return row;
+  setInt(frame.rowTags, place, index + 1);
   buildRow(frame, index, row);
-  if (isWorkCounted) Tally.work += 10 + meanSlots * (2 + i32(frame.bytes >> 5));
   return row;
 }

@@ -6,6 +6,7 @@
 //     level    the layout of a level        moves    taking an option, and taking it back
 //     scan     choosing the item            frame    the bit sets over one numbering of the options
 //     economy  when to narrow               endgame  counting a small remainder in one go
+//     sparse   another way to step          clashes  what an option kills, for that way
 //     catalog  the options, by slot         bits     bit sets in memory
 //
 // Limits: 128 MiB for the columns of the widest frame, as much for the levels, and 16 MiB of rows a frame.
@@ -15,14 +16,26 @@ import { append, clearList, givenDecision, reserveExchange, Tally } from "../exc
 import { intAt, newInts, setInt } from "../ints";
 import * as problem from "../problem";
 import { reserveSurvey, surveyWith } from "../survey";
-import { bytesForBits, clearBit, countBits, fill, hasBit, intersect, lowestBit, setBit, setFirstBits } from "./bits";
+import {
+  bytesForBits,
+  clearBit,
+  copy,
+  countBits,
+  fill,
+  hasBit,
+  intersect,
+  lowestBit,
+  setBit,
+  setFirstBits,
+} from "./bits";
 import { buildCatalog, numberSlots, Option, optionIn, ranks, slotCount, sortedCount, sortedOptions } from "./catalog";
 import { economise, forgetLessons, forgetLongEndgames, learn, Mode, Search } from "./economy";
 import { reserveEndgame } from "./endgame";
-import { columnOf, fillFrame, needyBytes, reserveFrames } from "./frame";
-import { above, BRANCH_WORK, below, Level, liveOf, singlesOf, sizeLevels, stateOf } from "./level";
-import { forgetMoves, hasBounds, needs, reserveMoves, retract, take, widest } from "./moves";
+import { columnOf, Frame, fillFrame, needyBytes, reserveFrames } from "./frame";
+import { above, BRANCH_WORK, below, Level, liveOf, singlesOf, sizeLevels, sizesOf, stateOf } from "./level";
+import { forgetMoves, hasBounds, needs, reserveMoves, retract, take } from "./moves";
 import { DEAD, NO_NEEDY_ITEM, recheck, scan, Verdict } from "./scan";
+import { Forced, isSparse, measureSizes, propagate, reserveSparse, sizesBytes, takeSparsely } from "./sparse";
 
 export { collectCovers, listAddress, listLength, nodes, openMarksAddress, work } from "../exchange";
 export { reserveProblem } from "../problem";
@@ -32,6 +45,8 @@ const NO_OPTION: i32 = -1;
 /** For the widest frame's columns, and again for the levels. */
 const MOST_BYTES: u64 = 128 << 20;
 
+/** The frame of all the options, in which every search starts. */
+let widest: Frame = changetype<Frame>(0);
 let bottom: Level = changetype<Level>(0);
 let top: Level = changetype<Level>(0);
 /** The set of the items that are needy at the root. */
@@ -41,15 +56,16 @@ let tried: usize = 0;
 let triedCount: i32 = 0;
 let isJustBegun = false;
 
-/** Returns false if the problem needs too much memory. */
-export function build(): bool {
+/** Call once. Returns false if the problem needs too much memory, or does not allow the sparse way. */
+export function build(wantsSparse: bool): bool {
   buildColumns();
   numberSlots();
   const bytes = bytesForBits(problem.optionCount);
   let mostTaken: i64 = 0;
   for (let item = 0; item < problem.primaryCount; item++) mostTaken += min(problem.upperOf(item), columnSize(item));
   const levelCount = u64(min<i64>(mostTaken, problem.optionCount)) + 4;
-  const levelBytes = sizeLevels(bytes);
+  if (wantsSparse && !reserveSparse(bytes)) return false;
+  const levelBytes = sizeLevels(bytes, sizesBytes);
   if (max(u64(slotCount) * (bytes + 32), levelCount * levelBytes) > MOST_BYTES) return false;
 
   reserveExchange();
@@ -61,7 +77,8 @@ export function build(): bool {
   tried = newInts(problem.optionCount);
   firstNeedy = newInts(i32(needyBytes() >> 2));
   for (let item = 0; item < problem.primaryCount; item++) if (problem.lowerOf(item) > 0) setBit(firstNeedy, item);
-  reserveMoves(reserveFrames(bytes));
+  reserveMoves();
+  widest = reserveFrames(bytes);
   memory.copy(widest.options, sortedOptions, usize(sortedCount) << 2);
   fillFrame(widest, sortedCount, firstNeedy);
   return true;
@@ -74,13 +91,16 @@ function applyDecision(decision: i32): bool {
   clearBit(liveOf(top), index);
   if (decision < 0) return true;
   setInt(tried, triedCount++, decision);
-  take(top, index, stateOf(top));
+  if (isSparse) takeSparsely(widest, index, stateOf(top));
+  else take(top, index, stateOf(top));
   return true;
 }
 
 function open(level: Level, column: usize, branches: i32): void {
   level.column = column;
   level.at = 0;
+  level.untried = 0;
+  level.forcedTop = Forced.top;
   level.branchesLeft = branches;
   level.firstTried = triedCount;
   level.taken = changetype<Option>(0);
@@ -93,6 +113,7 @@ export function begin(decisionCount: i32): void {
   forgetLongEndgames();
   isJustBegun = true;
   triedCount = 0;
+  Forced.top = Forced.bottom;
   top = above(bottom);
   top.frame = widest;
   top.lesson = 0;
@@ -101,30 +122,35 @@ export function begin(decisionCount: i32): void {
   setFirstBits(liveOf(top), widest.bytes, sortedCount);
   let isAlive = true;
   for (let index = 0; index < decisionCount && isAlive; index++) isAlive = applyDecision(givenDecision(index));
+  if (isSparse) measureSizes(widest, stateOf(top), sizesOf(top));
   open(top, 0, i32(isAlive));
   top.at = widest.bytes;
   Tally.work += 200 + problem.primaryCount + decisionCount;
 }
 
-/** Moves on to the next branch. Its option stops being live, so that no later branch finds the same set. */
+/** Moves on to the next branch. Under bounds its option stops being live, so that no later branch finds the same set. */
 function advance(level: Level): i32 {
   const live = liveOf(level);
+  let word = level.untried;
+  let at = level.at;
   level.branchesLeft--;
-  for (let at = level.at; at < level.frame.bytes; at += 8) {
-    const word = load<u64>(level.column + at) & load<u64>(live + at);
-    if (word == 0) continue;
-    const index = lowestBit(at, word);
-    store<u64>(live + at, load<u64>(live + at) ^ (word & -word));
-    level.at = at;
-    setInt(tried, triedCount++, optionIn(level.frame.options, index).id);
-    return index;
+  for (; word == 0; at += 8) {
+    if (at >= level.frame.bytes) return NO_OPTION;
+    word = load<u64>(level.column + at) & load<u64>(live + at);
   }
-  return NO_OPTION;
+  const index = lowestBit(at - 8, word);
+  level.untried = word & (word - 1);
+  level.at = at;
+  if (hasBounds) clearBit(live, index);
+  setInt(tried, triedCount++, optionIn(level.frame.options, index).id);
+  return index;
 }
 
 /** One scan may find many forced moves. They are all made before the next. */
-function judge(parent: Level, level: Level): Verdict {
+function stepByScan(parent: Level, level: Level, index: i32): Verdict {
   const state = stateOf(level);
+  if (index == NO_OPTION) copy(state, stateOf(parent), needyBytes() + level.frame.bytes);
+  else inline.always(take(parent, index, state));
   const singles = singlesOf(level);
   intersect(singles, singlesOf(parent), state, needyBytes());
   for (let at: usize = 0; at < needyBytes(); at += 8) {
@@ -134,25 +160,29 @@ function judge(parent: Level, level: Level): Verdict {
   return scan(level.frame, state, singles, needs);
 }
 
+function stepSparsely(parent: Level, level: Level, index: i32): Verdict {
+  const bytes = sizesBytes + needyBytes() + level.frame.bytes;
+  copy(sizesOf(level), sizesOf(parent), bytes);
+  Tally.work += i64(bytes >> 5);
+  Forced.top = parent.forcedTop;
+  return propagate(level.frame, index, stateOf(level), sizesOf(level));
+}
+
 /** Tries the next branch of the top level. Returns whether that opened a deeper one. */
 function descend(): bool {
-  // 1. Take the next option, or none.
+  // 1. Pick the next option, or none.
   const parent = top;
   const level = above(parent);
   const frame = parent.frame;
   const index = inline.always(advance(parent));
   Tally.nodes++;
   Tally.work += BRANCH_WORK;
-  if (index == NO_OPTION) intersect(stateOf(level), stateOf(parent), stateOf(parent), needyBytes() + frame.bytes);
-  else {
-    parent.taken = optionIn(frame.options, index);
-    inline.always(take(parent, index, stateOf(level)));
-  }
+  if (index != NO_OPTION) parent.taken = optionIn(frame.options, index);
   level.frame = frame;
   level.lesson = 0;
 
-  // 2. Look for a starved item, a forced move, or else the item with the fewest branches.
-  const verdict = inline.always(judge(parent, level));
+  // 2. Take it, and look for a starved item, a forced move, or else the item with the fewest branches.
+  const verdict = isSparse ? stepSparsely(parent, level, index) : inline.always(stepByScan(parent, level, index));
   if (verdict == DEAD) return false;
   if (verdict == NO_NEEDY_ITEM) {
     // Any option that is still live may be added, or none.
@@ -208,6 +238,7 @@ export function run(budget: i32, stopsAtCover: bool): bool {
 
 export function writeCover(): void {
   clearList();
+  for (let place = Forced.bottom; place < Forced.top; place += 4) append(load<i32>(place));
   for (let index = 0; index < above(bottom).firstTried; index++) append(intAt(tried, index));
   for (let level = above(bottom); level != above(top); level = above(level)) {
     if (changetype<usize>(level.taken) != 0) append(level.taken.id);

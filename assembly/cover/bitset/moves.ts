@@ -12,11 +12,8 @@ export let hasBounds = false;
 /** How many more options each counted item must have, and may have. */
 export let needs: usize = 0;
 let rooms: usize = 0;
-/** The frame of all the options, in which every search starts. */
-export let widest: Frame = changetype<Frame>(0);
 
-export function reserveMoves(widestFrame: Frame): void {
-  widest = widestFrame;
+export function reserveMoves(): void {
   needs = newInts(problem.primaryCount);
   rooms = newInts(problem.primaryCount);
   hasBounds = false;
@@ -54,8 +51,7 @@ export function retract(level: Level): void {
 /** Writes at `target` what is left of a level's state once an option is taken. */
 export function take(level: Level, index: i32, target: usize): void {
   const frame = level.frame;
-  // The widest frame's rows outlast a search, and a search's work must not depend on the one before.
-  const survivors = inline.always(survivorsOf(frame, index, frame != widest));
+  const survivors = inline.always(survivorsOf(frame, index));
   intersect(target, stateOf(level), survivors, needyBytes() + frame.bytes);
   Tally.work += i64(frame.bytes >> 4);
   if (hasBounds) countUses(optionIn(frame.options, index), frame, target);

@@ -13,11 +13,11 @@ export const NO_NEEDY_ITEM: Verdict = u64.MAX_VALUE;
 const enum Shape {
   TwoWords,
   FourWords,
-  Sparse,
+  Pieces,
 }
 
 function countLive(frame: Frame, item: i32, live: usize, shape: Shape): i32 {
-  if (shape == Shape.Sparse) {
+  if (shape == Shape.Pieces) {
     const span = frame.spans + (usize(item) << 3);
     let count: u64 = 0;
     for (let place = load<usize>(span), end = load<usize>(span, 4); place < end; place += 2 * PIECE_BYTES) {
@@ -61,15 +61,18 @@ function scanShaped(frame: Frame, state: usize, singles: usize, needs: usize, sh
 
 /** Also notes in `singles` every item that has one branch. */
 export function scan(frame: Frame, state: usize, singles: usize, needs: usize): Verdict {
-  if (frame.bytes > DENSE_BYTES) return inline.always(scanShaped(frame, state, singles, needs, Shape.Sparse));
+  if (frame.bytes > DENSE_BYTES) return inline.always(scanShaped(frame, state, singles, needs, Shape.Pieces));
   if (frame.bytes == DENSE_BYTES) return inline.always(scanShaped(frame, state, singles, needs, Shape.FourWords));
   return inline.always(scanShaped(frame, state, singles, needs, Shape.TwoWords));
 }
 
+export function countLiveOptions(frame: Frame, item: i32, live: usize): i32 {
+  const narrow = frame.bytes == DENSE_BYTES ? Shape.FourWords : Shape.TwoWords;
+  return countLive(frame, item, live, frame.bytes > DENSE_BYTES ? Shape.Pieces : narrow);
+}
+
 /** The verdict on an item that had one branch, and so has one or none. */
 export function recheck(frame: Frame, state: usize, item: i32, needs: usize): Verdict {
-  const shape =
-    frame.bytes > DENSE_BYTES ? Shape.Sparse : frame.bytes == DENSE_BYTES ? Shape.FourWords : Shape.TwoWords;
   Tally.work += frame.itemWork;
-  return countLive(frame, item, state + needyBytes(), shape) < intAt(needs, item) ? DEAD : (u64(1) << 32) | u64(item);
+  return countLiveOptions(frame, item, state + needyBytes()) < intAt(needs, item) ? DEAD : (u64(1) << 32) | u64(item);
 }
