@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { listQueens } from "../../src/index.js";
 import { runCount } from "../../src/run/count.js";
 import { Seating } from "../../src/run/seating.js";
+import { SLICE_MS } from "../../src/run/turns.js";
 import { squares } from "./toy-jobs.js";
 
 const count = (spec, options) => runCount({ kind: squares, spec }, { placement: "caller", ...options });
@@ -39,15 +40,19 @@ test("so does a run of small jobs", async () => {
 
 test("so does a list whose reader never waits", async () => {
   const stop = new AbortController();
+  const readMs = 2;
   let read = 0;
   const run = async () => {
-    for await (const _solution of listQueens(11, { signal: stop.signal, placement: "caller" })) {
+    // Large enough for long pages, since the end of a page gives a turn anyway.
+    for await (const _solution of listQueens(14, { signal: stop.signal, placement: "caller" })) {
       if (read++ === 0) setImmediate(() => stop.abort());
-      for (const end = performance.now() + 2; performance.now() < end; );
+      for (const end = performance.now() + readMs; performance.now() < end; );
     }
   };
   await expect(run()).rejects.toMatchObject({ code: "ABORTED" });
-  expect(read).toBeLessThan(10);
+  // The stop waits behind the turn that is already due, so two slices pass, with one read between them.
+  // A slower machine only fits fewer reads into a slice.
+  expect(read).toBeLessThanOrEqual(2 * Math.ceil(SLICE_MS / readMs) + 1);
 });
 
 test("a task waits for a thread, but not behind tasks that have no end in sight", async () => {
