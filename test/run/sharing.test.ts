@@ -5,7 +5,7 @@ import { listQueens } from "../../src/index.js";
 import { runCount } from "../../src/run/count.js";
 import { Seating } from "../../src/run/seating.js";
 import { SLICE_MS } from "../../src/run/turns.js";
-import { squares } from "./toy-jobs.js";
+import { busyFor, squares } from "./toy-jobs.js";
 
 const count = (spec, options) => runCount({ kind: squares, spec }, { placement: "caller", ...options });
 
@@ -46,7 +46,7 @@ test("so does a list whose reader never waits", async () => {
     // Large enough for long pages, since the end of a page gives a turn anyway.
     for await (const _solution of listQueens(14, { signal: stop.signal, placement: "caller" })) {
       if (read++ === 0) setImmediate(() => stop.abort());
-      for (const end = performance.now() + readMs; performance.now() < end; );
+      busyFor(readMs, () => {});
     }
   };
   await expect(run()).rejects.toMatchObject({ code: "ABORTED" });

@@ -7,7 +7,7 @@ import { taskServer } from "../../dist/src/run/serve.js";
 
 export const workerFile = new URL(import.meta.url).href;
 
-function busyFor(milliseconds, poll) {
+export function busyFor(milliseconds, poll) {
   for (const end = performance.now() + milliseconds; performance.now() < end; ) poll();
 }
 
