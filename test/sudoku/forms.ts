@@ -33,6 +33,12 @@ function large(height, width, symbols, blank = ".") {
 const oneLine = (...shape) => large(...shape).map((cells) => cells.join(""));
 const asLine = (...shape) => [oneLine(...shape)[0], oneLine(...shape)[1]];
 const asRows = (...shape) => [lines(rows(oneLine(...shape)[0])), oneLine(...shape)[1]];
+function barredByPlus(height, width, symbols, blank, write = (row) => row) {
+  const [puzzle, grid] = oneLine(height, width, symbols, blank);
+  const texts = rows(puzzle).with(1, rows(grid)[1]);
+  return [lines(texts.map((row) => write(rows(row, width).join("+")))), grid];
+}
+const PLUS_ROW = `+${S.slice(1, 4)}+${S.slice(5, 8)}+`;
 function asNumbers(side, blank, delimiter) {
   const size = side * side;
   const [puzzle, grid] = large(
@@ -393,6 +399,18 @@ export const FORMS = {
   "a 4×4 grid": [lines(".2|34", "3.|12", "--+--", "21|.3", "43|2."), SMALL_SOLVED],
   "6×6 on a line": asLine(2, 3, "123456"),
   "8×8 in rows": asRows(2, 4, "12345678", "0"),
+  "8×8 with + as its inner bar": barredByPlus(2, 4, "12345678", "0"),
+  "8×8 with + as its inner bar, and a full row": barredByPlus(2, 4, "12345678", ".", (row) => [...row].join(" ")),
+  "6×6 with + as every bar": barredByPlus(2, 3, "123456", "0", (row) => `+${row}+`),
+  "+ for blanks": [lines(rows(P.replaceAll(".", "+"))), S],
+  "+ for blanks that stand where bars could": [
+    lines(
+      rows(S)
+        .with(0, PLUS_ROW)
+        .with(5, withCell(rows(S)[5], 4, "+")),
+    ),
+    S,
+  ],
   "12×12 in rows": asRows(3, 4, "123456789ABC"),
   "16×16 from 1": asLine(4, 4, "123456789ABCDEFG", "0"),
   "16×16 from 0": asRows(4, 4, "0123456789abcdef"),

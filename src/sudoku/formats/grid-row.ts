@@ -71,7 +71,7 @@ function widthOf(cells: readonly string[], text: string, isDelimited: boolean, {
   return hasMargins || mayBeNumbered ? classic : cells.length;
 }
 
-function readWholeLine(line: string, notation: Notation): GridLine {
+function readWholeLine(line: string, notation: Notation, gridSize: number | undefined): GridLine {
   if (line === "") return "blank";
   const plain = PLAIN_ROW.test(line) && line.replace(/[ |]/g, "");
   if (plain && !DATE.test(line) && notation.symbols === undefined)
@@ -79,7 +79,7 @@ function readWholeLine(line: string, notation: Notation): GridLine {
   if (line.length > LONGEST_ROW) return plainText(line).trim() === "" ? "blank" : "title";
   const text = plainValues(plainText(line).replace(ASIDES, ""));
   const unlabelled = LABEL.test(text) && notation.symbols === undefined && text.replace(LABEL, "");
-  const labelled = unlabelled && !LABEL.test(unlabelled) && readWholeLine(unlabelled, notation);
+  const labelled = unlabelled && !LABEL.test(unlabelled) && readWholeLine(unlabelled, notation, gridSize);
   if (labelled && typeof labelled === "object" && labelled.cells.length === CLASSIC_DIGITS.length && !labelled.hasTypo)
     return labelled;
   const placed = placedCells(text, notation);
@@ -90,7 +90,7 @@ function readWholeLine(line: string, notation: Notation): GridLine {
   const candidates = readsClassic(notation) && !isAside(text) ? candidateCells(text, notation) : undefined;
   if (candidates) return { cells: candidates, width: candidates.length, hasTypo: false, hasCandidates: true };
   const bare = withoutBrackets(text);
-  const isPlusBlank = hasPlusForBlanks(bare, notation);
+  const isPlusBlank = hasPlusForBlanks(bare, notation, gridSize);
   const delimited = delimitedCells(bare, notation);
   if (!delimited && isAside(text)) return text.trim() === "" ? "blank" : "comment";
   const cells = delimited ?? spacedCells(isPlusBlank ? bare : bare.replaceAll("+", " "));
@@ -114,8 +114,8 @@ function isSound(line: GridLine, { sizes }: Notation): line is Row {
   return typeof line === "object" && !line.hasTypo && sizes.includes(line.width);
 }
 
-export function readGridLine(line: string, notation: Notation): GridLine {
-  const whole = readWholeLine(line, notation);
+export function readGridLine(line: string, notation: Notation, gridSize?: number): GridLine {
+  const whole = readWholeLine(line, notation, gridSize);
   if (line.length > LONGEST_ROW || (typeof whole === "string" && whole !== "title")) return whole;
   const isWholeSound = isSound(whole, notation);
   // Nine cells and a word can pass for sixteen cells, but nobody groups those so.
@@ -123,7 +123,8 @@ export function readGridLine(line: string, notation: Notation): GridLine {
   const noted = line.replace(NOTE, "");
   // With as many cells as a row has, it may be a second grid.
   const isData = (line.slice(noted.length).match(/[\d.]/g)?.length ?? 0) >= CLASSIC_DIGITS.length;
-  const row = noted === line || isData || /^\s*\d{1,8}\s*$/.test(noted) ? whole : readWholeLine(noted, notation);
+  const row =
+    noted === line || isData || /^\s*\d{1,8}\s*$/.test(noted) ? whole : readWholeLine(noted, notation, gridSize);
   const isRow = isSound(row, notation) && row.filler === undefined;
   return isRow && (!isWholeSound || row.width === CLASSIC_DIGITS.length) ? row : whole;
 }

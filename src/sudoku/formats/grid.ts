@@ -134,7 +134,7 @@ export class GridReader {
   }
 
   *add({ number, text }: Line): Generator<SudokuRecord> {
-    const line = readGridLine(text, this.#notation);
+    const line = readGridLine(text, this.#notation, this.#size);
     this.#followsRule ||= line === "rule";
     if (line === "rule" || line === "comment") return;
     if (line === "blank" || (line !== "title" && line.filler === "" && this.#isKnownFiller(line))) {

@@ -129,11 +129,15 @@ function wordsOf(text: string): string[] {
     .split(/\s+/);
 }
 
-/** A `+` is part of a frame, unless it makes up a row that has no other blanks. */
-export function hasPlusForBlanks(text: string, { sizes }: Notation): boolean {
+/** A `+` is part of a frame, unless it makes up a row that has no other blanks. Where it may be either, the grid's size decides. */
+export function hasPlusForBlanks(text: string, { sizes }: Notation, gridSize: number | undefined): boolean {
   if (!text.includes("+") || /[.*_?=~\u2500-\u2501-]|\b0\b/.test(text)) return false;
   const words = wordsOf(text.replace(/[,;]/g, " "));
-  return sizes.includes(words.length) || sizes.includes(words.join("").length);
+  const width = [words.length, words.join("").length].find((count) => sizes.includes(count));
+  if (width === undefined || width === gridSize) return width !== undefined;
+  const barred = text.replaceAll("+", "|");
+  const framedWidth = spacedCells(barred).length;
+  return !sizes.includes(framedWidth) || drawnBoxWidth(barred, framedWidth) === undefined;
 }
 
 export function spacedCells(text: string): string[] {

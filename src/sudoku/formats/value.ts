@@ -44,9 +44,9 @@ function cellOf(value: unknown): string {
   return typeof value === "string" ? value.trim() : quote(value);
 }
 
-function cellsOfRow(row: unknown, notation: Notation): readonly string[] {
+function cellsOfRow(row: unknown, notation: Notation, gridSize: number): readonly string[] {
   if (isList(row)) return Array.from(row, cellOf);
-  const line = typeof row === "string" ? readGridLine(row, notation) : "title";
+  const line = typeof row === "string" ? readGridLine(row, notation, gridSize) : "title";
   return typeof line === "object" ? line.cells : [...cellOf(row)];
 }
 
@@ -79,7 +79,7 @@ export function readValue(value: unknown, notation: Notation): Reading {
   if (!isList(value)) return { reason: `${quote(value)} is not a puzzle` };
   const items = Array.from(value);
   if (items.filter(isRow).length <= items.length / 2) return readListed(items.map(cellOf), notation);
-  const rows = items.map((row) => cellsOfRow(row, notation));
+  const rows = items.map((row) => cellsOfRow(row, notation, items.length));
   const odd = rows.findIndex((row) => row.length !== rows.length);
   if (odd < 0 && isPuzzleLength(notation, rows.length ** 2))
     return readListed(([] as string[]).concat(...rows), notation);
