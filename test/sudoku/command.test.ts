@@ -34,6 +34,13 @@ describe("sudoku solve", () => {
     expect(await runCommand(`sudoku solve ${args}`)).toMatchObject({ code, stdout: expect.stringMatching(stdout) });
   });
 
+  test("an argument that is neither a file nor a puzzle is refused as both", async () => {
+    expect(await runCommand("sudoku solve 0020320001oo4300")).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/no such file, and it is no puzzle: cell 11 .* is "o"/),
+    });
+  });
+
   test("a file with no puzzle costs no other", async () => {
     const cwd = scratchFolder({ "a.txt": P, "b.txt": "", "c.sdk": lines(rows(P)) });
     expect(await runCommand("sudoku solve a.txt b.txt c.sdk", { cwd })).toMatchObject({

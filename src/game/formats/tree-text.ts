@@ -141,6 +141,8 @@ export class TreeReader {
       this.#kernel.acceptLists();
       return;
     }
+    if (this.#firstTitle && token.startsWith("{"))
+      this.#refuse("JSON can't have a title; remove it, or start it with #");
     const depth = parseScore(token);
     const limit = this.#kernel.MAX_DEPTH.value;
     if (depth === undefined) this.#refuse(`${quote(token)} is neither a depth nor "["; ${FORMS}`);

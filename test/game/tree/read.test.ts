@@ -125,6 +125,7 @@ describe("bad text", () => {
     ["60\n1 2", "from 0 to 24"],
     ["1.5 1 2", "from 0 to 24"],
     ['{"depth":1}', "neither a depth nor"],
+    ['My tree\n{"value":1}', "line 2, column 1: JSON can't have a title"],
     ["0 9007199254740993", "2^53"],
     ["0 -9.007199254740993e15", "2^53"],
     ["0 1e999", "must be finite"],

@@ -1,10 +1,12 @@
 // The input of the Sudoku commands: its flags, and which arguments are puzzles and which are files.
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
+import { BitpruneError, printable } from "../../../errors.js";
+import { looksLikeData } from "../../../input/text.js";
 import { SUDOKU_FORMATS } from "../../../sudoku/formats/index.js";
 import { findPuzzle } from "../../../sudoku/formats/line.js";
 import type { Notation, SudokuFormat } from "../../../sudoku/formats/notation.js";
-import type { SudokuBox, SudokuRecord } from "../../../sudoku/problem/puzzle.js";
+import type { Reading, SudokuBox, SudokuRecord } from "../../../sudoku/problem/puzzle.js";
 import { addFromFlag, type CommonFlags, wholeFlag } from "../../flags.js";
 import type { Input } from "../../io/input.js";
 import type { Session } from "../../session.js";
@@ -14,6 +16,11 @@ import { parseBox } from "./box.js";
 export type BatchSource = Input | SudokuRecord[];
 
 const LIKE_A_PATH = /^\S*(?:[a-wyz][/\\]|\.(?:txt|csv|tsv|sd[mkx]|ss|opensudoku|jsonl?|xml|gz)$)/i;
+
+function neitherFileNorPuzzle(text: string, { reason }: Reading): BitpruneError {
+  const message = `can't read ${printable(text)}: there is no such file, and it is no puzzle: ${reason}`;
+  return new BitpruneError("INVALID_ARGUMENT", message);
+}
 
 /** An argument is a puzzle if it looks like one, and no file has that name. */
 export async function openSources(
@@ -27,6 +34,7 @@ export async function openSources(
     const { kind, reading, label } = findPuzzle(text, notation);
     const isGrid = text.includes("\n");
     if (isNamed || (kind === "other" && !isGrid && !/^[\d.]{10,}$/.test(text))) {
+      if (!isNamed && looksLikeData(text)) throw neitherFileNorPuzzle(text, reading);
       sources.push(session.input(text));
       continue;
     }
