@@ -217,8 +217,8 @@ export async function compareWith(
  */
 export async function compareBenchmarks(
   base: string | BenchResults,
-  given: CompareOptions = {},
+  options: CompareOptions = {},
 ): Promise<BenchComparison> {
   const names = ["head", "threshold", "strict", "failOnTime", ...BENCH_OPTIONS] as const;
-  return compareWith(base, acceptOptions("compareBenchmarks", given, names));
+  return compareWith(base, acceptOptions("compareBenchmarks", options, names));
 }

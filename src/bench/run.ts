@@ -14,8 +14,11 @@ import { withPartial } from "./timed-out.js";
  * @example
  * const { cases } = await runBenchmarks({ suite: "bench/suite.js", quick: true });
  */
-export async function runBenchmarks(given: BenchOptions = {}): Promise<BenchResults> {
-  const options = acceptOptions("runBenchmarks", given, BENCH_OPTIONS);
+export async function runBenchmarks(options: BenchOptions = {}): Promise<BenchResults> {
+  return runWith(acceptOptions("runBenchmarks", options, BENCH_OPTIONS));
+}
+
+async function runWith(options: BenchOptions): Promise<BenchResults> {
   checkBenchOptions(options);
   const contender = new Contender(findTarget(undefined, options.suite), options);
   let names = new Set<string>();

@@ -9,7 +9,7 @@ import { BitpruneError } from "../errors.js";
 import { findKind } from "../jobs.js";
 import type { CountRequest } from "../run/count.js";
 import { estimateTime, MACHINE_NOISE, openTimer, type TimeEstimate, type TimerKind } from "../run/estimate.js";
-import { describeBytes, memoryFor, type RunOptions } from "../run/options.js";
+import { describeMemory, memoryFor, type RunOptions } from "../run/options.js";
 import type { UnitRange } from "../run/ranges.js";
 import { describeDuration, describeRoughly } from "./duration.js";
 import type { Session } from "./session.js";
@@ -38,7 +38,7 @@ function asText({ seconds, low, high, threads, coreHours, memoryBytes, engine, a
       ? `more than ${describeDuration(low)} ${where}; ${doubt}`
       : `about ${describeDuration(seconds)} ${where} (${describeDuration(low)} to ${describeDuration(high)})`;
   const cost = coreHours === undefined ? "" : `Core-hours: ${describeRoughly(coreHours)}\n`;
-  return `Time: ${time}\n${cost}Memory: about ${describeBytes(memoryBytes)}\n`;
+  return `Time: ${time}\n${cost}Memory: about ${describeMemory(memoryBytes)}\n`;
 }
 
 /** An unknown figure is null. */

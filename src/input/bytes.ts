@@ -126,14 +126,17 @@ export function requireHeap(bytes: number): void {
   throw new BitpruneError("OUT_OF_MEMORY", `the input is too large for the JavaScript heap; ${cure}`);
 }
 
-export function describeBytes(bytes: number): string {
+export function describeByteLimit(bytes: number): string {
   if (bytes % 2 ** 30 === 0) return `${bytes / 2 ** 30} GiB`;
   if (bytes % 2 ** 20 === 0) return `${bytes / 2 ** 20} MiB`;
   return bytes % 2 ** 10 === 0 ? `${bytes / 2 ** 10} KiB` : `${bytes} bytes`;
 }
 
 export function tooLong(what: string, maxBytes: number, advice: string = ""): BitpruneError {
-  return new BitpruneError("LIMIT_EXCEEDED", `${what} is longer than the limit of ${describeBytes(maxBytes)}${advice}`);
+  return new BitpruneError(
+    "LIMIT_EXCEEDED",
+    `${what} is longer than the limit of ${describeByteLimit(maxBytes)}${advice}`,
+  );
 }
 
 /** Reads a whole input, and refuses it as soon as it passes `maxBytes` unpacked. */

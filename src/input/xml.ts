@@ -1,7 +1,7 @@
 // The elements of one name in a stream of XML, through sax.
 import sax from "sax";
 import { latin1 } from "#platform";
-import { describeBytes, requireHeap } from "./bytes.js";
+import { describeByteLimit, requireHeap } from "./bytes.js";
 import { LineError } from "./text.js";
 
 export interface Element {
@@ -48,7 +48,7 @@ export async function* readElements(chunks: AsyncIterable<Uint8Array>, wanted: s
     parser.write(latin1(chunk));
     yield elements.splice(0);
     if (parser.position - lastPosition > MAX_BYTES_BETWEEN) {
-      fail(`passes the limit of ${describeBytes(MAX_BYTES_BETWEEN)} without a <${wanted}>`, "LIMIT_EXCEEDED");
+      fail(`passes the limit of ${describeByteLimit(MAX_BYTES_BETWEEN)} without a <${wanted}>`, "LIMIT_EXCEEDED");
     }
     if (fault) throw fault;
   }

@@ -67,7 +67,7 @@ export function memoryFor(threads: number, runnerBytes: number): number {
   return PROCESS_BYTES + threads * (THREAD_BYTES + runnerBytes);
 }
 
-export function describeBytes(bytes: number): string {
+export function describeMemory(bytes: number): string {
   return bytes < 1e9 ? `${Math.ceil(bytes / 1e7) * 10} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }
 
@@ -76,7 +76,7 @@ export function threadsWithinMemory(options: RunOptions, runnerBytes: number): n
   const wanted = threadCount(options);
   const fitting = Math.max(1, Math.floor((memoryLimit() - PROCESS_BYTES) / (THREAD_BYTES + runnerBytes)));
   if (wanted <= fitting) return wanted;
-  const [need, limit] = [memoryFor(wanted, runnerBytes), memoryLimit()].map(describeBytes);
+  const [need, limit] = [memoryFor(wanted, runnerBytes), memoryLimit()].map(describeMemory);
   const outcome = options.threads === undefined ? `so it runs on ${fitting}` : `so consider ${fitting}`;
   warnOnce(options, `${wanted} threads may need ${need} for this search, and the process may use ${limit}, ${outcome}`);
   return options.threads === undefined ? fitting : wanted;

@@ -9,7 +9,8 @@ const QUIET_MS = 1000;
 const REDRAW_MS = 200;
 const BAR_WIDTH = 24;
 
-function describeSeconds(seconds: number): string {
+/** To the second, so that a bar is seen to move. */
+function describeClock(seconds: number): string {
   const whole = Math.ceil(seconds);
   if (whole < 60) return `${whole}s`;
   if (whole < 3600) return `${Math.floor(whole / 60)}m ${whole % 60}s`;
@@ -59,9 +60,9 @@ export class ProgressBar {
     if (!this.#bar) {
       const { SingleBar, Format, Presets }: typeof CliProgress = createRequire(import.meta.url)("cli-progress");
       const format: CliProgress.GenericFormatter = (options) => {
-        if (this.#status !== undefined) return `${describeSeconds(process.uptime())}: ${this.#status}`;
+        if (this.#status !== undefined) return `${describeClock(process.uptime())}: ${this.#status}`;
         const { done, fraction } = this.#pace.latest;
-        if (fraction === undefined) return `${done.toLocaleString("en")} done in ${describeSeconds(process.uptime())}`;
+        if (fraction === undefined) return `${done.toLocaleString("en")} done in ${describeClock(process.uptime())}`;
         return `${Format.BarFormat(fraction, options)} ${(100 * fraction).toFixed(1)}%  ${this.#timeLeft()}`;
       };
       const options = {
@@ -80,6 +81,6 @@ export class ProgressBar {
 
   #timeLeft(): string {
     const seconds = this.#pace.secondsLeft();
-    return seconds === undefined ? "estimating the time" : `about ${describeSeconds(seconds)} left`;
+    return seconds === undefined ? "estimating the time" : `about ${describeClock(seconds)} left`;
   }
 }
