@@ -25,7 +25,7 @@ const range = (length) => Array.from({ length }, (_, index) => index);
 const sizeOf = (mask) => mask.toString(2).replaceAll("0", "").length;
 const precedes = (a, b) => (sizeOf(a) === sizeOf(b) ? a < b : sizeOf(a) < sizeOf(b));
 
-/** What one solution adds to which unit of `queens-join/1`, as docs/queens.md defines it. */
+/** What one solution adds to which unit of `queens-join/1`, as docs/checkpoint-format.md defines it. */
 export function joinShare(solution) {
   const size = solution.length;
   const half = size >> 1;

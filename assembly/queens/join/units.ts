@@ -1,4 +1,4 @@
-// What a unit is worth. docs/queens.md defines it solution by solution; this computes the same by joins.
+// What a unit is worth. docs/checkpoint-format.md defines it solution by solution; this computes the same by joins.
 //
 // A solution has four arms, each a mask counted from the centre outward: the left and the right columns
 // whose queen is in the top half, and the top and the bottom rows whose queen is in the left half. The

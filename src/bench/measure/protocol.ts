@@ -1,5 +1,5 @@
 // What the harness and a runner process say to each other, as JSON over Node's IPC channel.
-// The two may come from different releases, so version 1 must be spoken for ever. See docs/benchmarks.md.
+// The two may come from different releases, so version 1 must be spoken for ever. See docs/benchmark-method.md.
 // An optional field may be missing because the other end is older.
 import type { Counts } from "../results.js";
 

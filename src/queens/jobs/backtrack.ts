@@ -1,4 +1,4 @@
-// The split `queens-backtrack/1`. Checkpoints store its units: docs/queens.md defines them, and nothing
+// The split `queens-backtrack/1`. Checkpoints store its units: docs/checkpoint-format.md defines them, and nothing
 // here, in prefixes.ts, scatter.ts or problem/symmetry.ts may change what they are.
 import { type CountKind, countKind, type UnitCounter } from "../../run/count.js";
 import { BacktrackKernel } from "../engines/backtrack.js";

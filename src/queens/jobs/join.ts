@@ -1,4 +1,4 @@
-// The split `queens-join/1`. Checkpoints store the numbers of its units, which docs/queens.md defines.
+// The split `queens-join/1`. Checkpoints store the numbers of its units, which docs/checkpoint-format.md defines.
 
 import { type CountKind, countKind } from "../../run/count.js";
 import { JOIN_SIZES } from "../engines/choose.js";
