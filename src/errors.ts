@@ -6,7 +6,7 @@ export type ErrorCode =
   | "INVALID_INPUT"
   /** The input passes a documented limit. */
   | "LIMIT_EXCEEDED"
-  /** The engine that was asked for can't take this problem. */
+  /** The engine that was asked for can't take this problem, or the call can't work here, as with a checkpoint in a page. */
   | "UNSUPPORTED"
   /** The signal was aborted. Its reason is the error's `cause`. */
   | "ABORTED"

@@ -41,6 +41,17 @@ function suspend(kernel: AsyncifyExports, savedStack: number): void {
   kernel.asyncify_start_unwind(savedStack);
 }
 
+/** The kernels are valid, so a refusal comes from the surroundings. */
+function compile(embedded: string): WebAssembly.Module {
+  try {
+    return new WebAssembly.Module(embeddedBytes(embedded));
+  } catch (cause) {
+    if (!(cause instanceof WebAssembly.CompileError)) throw cause;
+    const advice = "it needs SIMD, and under a Content Security Policy, 'wasm-unsafe-eval' in script-src";
+    throw new BitpruneError("UNSUPPORTED", `the search's WebAssembly can't be compiled here; ${advice}`, { cause });
+  }
+}
+
 function instantiate(module: WebAssembly.Module): object {
   try {
     const { exports }: { exports: object } = new WebAssembly.Instance(module, {
@@ -62,7 +73,7 @@ function instantiate(module: WebAssembly.Module): object {
 export function kernelFactory<Exports>(embedded: string): () => Kernel<Exports> {
   let module: WebAssembly.Module | undefined;
   return () => {
-    module ??= new WebAssembly.Module(embeddedBytes(embedded));
+    module ??= compile(embedded);
     return instantiate(module) as Kernel<Exports>;
   };
 }

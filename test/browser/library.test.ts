@@ -141,6 +141,15 @@ describeInBrowser("the library", (open) => {
     expect(result).toEqual([95815104n, [expect.stringMatching(/can't be started.*calling thread/)], true]);
   });
 
+  test("where WebAssembly is forbidden, the error says what to allow", async () => {
+    const { result } = await run(
+      ({ countQueens }) => countQueens(15).catch(({ code, message }) => `${code}: ${message}`),
+      undefined,
+      { path: "no-wasm" },
+    );
+    expect(result).toMatch(/^UNSUPPORTED: .*'wasm-unsafe-eval'/);
+  });
+
   test("what needs Node is unsupported", async () => {
     const { result } = await run(({ countQueens, BitpruneError }) =>
       Promise.all(
