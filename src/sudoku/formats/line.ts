@@ -196,7 +196,7 @@ function describeOther(text: string, fields: readonly string[], notation: Notati
     return `its ${fields.length} fields have ${wrongLength(notation, cells.length, "cell")}`;
   const longest = fields.reduce((best, field) => (field.length > best.length ? field : best), "");
   if (longest === "") return "there is no puzzle here";
-  return `${fields.length > 1 ? "no field is a puzzle; the longest, " : ""}${describeDamage(longest, notation)}`;
+  return `${fields.length > 1 ? "nothing on the line is a puzzle: " : ""}${describeDamage(longest, notation)}`;
 }
 
 /** The longest field of a puzzle's shape, and the first among equals. */
