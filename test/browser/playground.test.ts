@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 
 import { COLUMNS, PIECES, regionsOf, tilingProblem } from "../../examples/playground/tiling/pentominoes.js";
 import { centred, SHAPES } from "../../examples/playground/tiling/shapes.js";
+import { serve } from "../../scripts/serve.js";
 import { generateSudoku, hintSudoku, rateSudoku, solveConnect4, solveSudoku, sudokuSteps } from "../../src/index.js";
 import { describeInBrowser } from "./support.js";
 
@@ -17,6 +18,13 @@ const soon = (read) => expect.poll(read, { timeout: 40_000, interval: 20 });
 
 test("the pentominoes have their 2,056 places in a 6×10 rectangle", () => {
   expect(tilingProblem(centred(SHAPES["6 × 10"]), false).placements).toHaveLength(2056);
+});
+
+test.each(["", "examples/playground"])("the server leads from /%s to the playground", async (path) => {
+  const server = await serve(undefined, "examples/playground");
+  onTestFinished(server.close);
+  const { url, status } = await fetch(server.url + path);
+  expect([url, status]).toEqual([`${server.url}examples/playground/`, 200]);
 });
 
 describeInBrowser("the playground", (open) => {
@@ -228,6 +236,7 @@ describeInBrowser("the playground", (open) => {
     expect(await input.inputValue()).toBe(moves.slice(0, -2));
     await click("Find the win");
     await text("status").toMatch(/Red wins in [3-6] moves/);
+    expect(await page.locator(".score.win").count()).toBe(0);
   });
 
   test("fits a small phone, and takes taps", async () => {

@@ -21,6 +21,8 @@ const showsScores = byId("connect4-scores", HTMLInputElement);
 const thinking = new Task(status);
 
 let moves = "";
+/** @type {string | undefined} The position that "Find the win" set up. Its scores would give the answer away. */
+let puzzle;
 
 const grid = new Grid(board, "Connect Four board", {
   press: (cell) => drop(cell + 1),
@@ -44,7 +46,10 @@ button("connect4-new", () => setMoves(""));
 button("connect4-puzzle", () => {
   say(status, "busy", "Looking for a position…");
   const stones = PUZZLE_STONES + (chosenIn(sideChoice) === "yellow" ? 1 : 0);
-  thinking.start(async (signal) => setMoves(await randomPuzzle(stones, signal)));
+  thinking.start(async (signal) => {
+    puzzle = await randomPuzzle(stones, signal);
+    setMoves(puzzle);
+  });
 });
 
 /** @type {(position: string) => boolean} */
@@ -75,7 +80,7 @@ function drawBoard() {
         winning: winning.some((stone) => stone.column === column && stone.row === row),
       });
     }
-    const isScored = showsScores.checked && playable.includes(column);
+    const isScored = showsScores.checked && moves !== puzzle && playable.includes(column);
     const score = isScored ? columnScore(moves, column) : undefined;
     let scoreText = "";
     if (score === undefined) {
@@ -101,7 +106,8 @@ function forecast() {
   if (score === undefined) return "Scores appear as they are proved, slowest in the opening. You need not wait.";
   if (score === 0) return "With perfect play, it is a draw.";
   const winner = capitalised(sideToMove(score > 0 ? moves : `${moves}.`));
-  return `With perfect play, ${winner} wins in ${counted(movesToWin(moves, score), "move")}.`;
+  const outlook = `With perfect play, ${winner} wins in ${counted(movesToWin(moves, score), "move")}.`;
+  return moves === puzzle ? `${outlook} Which column starts it?` : outlook;
 }
 
 /** @returns {void} */
@@ -148,7 +154,7 @@ function setMoves(position) {
     byId("connect4-code", HTMLElement),
     "game",
     ["solveConnect4"],
-    [`await solveConnect4("${moves}", { allMoves: true });`, "// { score, moveScores, bestMoves }"],
+    [`await solveConnect4("${moves}", {`, "  allMoves: true,", "}); // { score, moveScores, bestMoves }"],
   );
   think();
 }

@@ -5,7 +5,7 @@ const TOKEN = /(?<comment>\/\/.*)|(?<string>"[^"]*")|(?<keyword>\b(?:import|from
 
 /** @type {(code: HTMLElement, solver: string, names: string[], lines: string[]) => void} */
 export function showCode(code, solver, names, lines) {
-  const source = [`import { ${names.join(", ")} }`, `  from "bitprune/${solver}";`, "", ...lines].join("\n");
+  const source = ["import {", `  ${names.join(", ")},`, `} from "bitprune/${solver}";`, "", ...lines].join("\n");
   code.replaceChildren(
     ...Array.from(source.matchAll(TOKEN), ({ 0: text, groups = {} }) => {
       const className = Object.keys(groups).find((kind) => groups[kind]);

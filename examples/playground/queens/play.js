@@ -102,16 +102,17 @@ function whyNone() {
 /** @returns {void} */
 function showCalls() {
   const given = Object.entries(constraints()).filter(([, squares]) => squares.length > 0);
-  const fields = given.map(([name, squares]) => `${name}: ${JSON.stringify(squares).replaceAll(",", ", ")}`);
+  const fields = given.map(([name, squares]) => `  ${name}: ${JSON.stringify(squares).replaceAll(",", ", ")},`);
   const args = given.length > 0 ? `${size}, marks` : size;
   showCode(
     byId("queens-code", HTMLElement),
     "queens",
     ["countQueens", "listQueens"],
     [
-      ...(given.length > 0 ? [`const marks = { ${fields.join(", ")} };`] : []),
+      ...(given.length > 0 ? ["const marks = {", ...fields, "};"] : []),
       `await countQueens(${args});`,
-      `for await (const columns of listQueens(${args})) {}`,
+      `const solutions = listQueens(${args});`,
+      "for await (const columns of solutions) {}",
     ],
   );
 }

@@ -195,7 +195,7 @@ function generate(level) {
   say(status, "busy", "Making a puzzle…");
   loading.start(async (signal) => {
     const { puzzle, seed } = await inBackground(signal, "generate", level);
-    const source = `const { puzzle } = generateSudoku({\n  level: "${level}", symmetry: "rotate", seed: ${seed},\n});`;
+    const source = `const { puzzle } = generateSudoku({\n  level: "${level}", symmetry: "rotate",\n  seed: ${seed},\n});`;
     await open(puzzle, signal, ["generateSudoku"], source);
     if (history.length > 0) reveal();
   });

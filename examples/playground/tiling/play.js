@@ -88,9 +88,9 @@ function showCalls() {
     "cover",
     ["explainCover", "findCover"],
     [
-      `// ${counted(shape.size, "square")}, and ${grouped(placements.length)} ways to lay a piece on them`,
+      `// ${counted(shape.size, "square")}, ${grouped(placements.length)} ways to lay a piece`,
       "const problem = { primary: squares, options };",
-      `const cover = await findCover(problem, { seed: ${seed} });`,
+      `const cover =\n  await findCover(problem, { seed: ${seed} });`,
       "if (!cover) await explainCover(problem);",
     ],
   );

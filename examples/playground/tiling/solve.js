@@ -53,7 +53,7 @@ function reasonText(cells, pieces, area) {
   const claim = `No choice of pieces covers the ${squares} exactly once`;
   if (pieces.length === 0) return `${claim}, whatever happens elsewhere.`;
   if (area === MAX_AREA) return `${claim} and uses ${pieces.length > 1 ? "each of " : ""}${pieces.join(", ")} once.`;
-  return `${claim} without a second ${names}.`;
+  return `${claim} without a second ${names} piece.`;
 }
 
 /**
