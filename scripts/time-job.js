@@ -11,8 +11,8 @@ import { serve } from "./serve.js";
 async function timeJob([entry, job]) {
   const library = await import(entry);
   const options = { threads: 1 };
-  const file =
-    `${Array.from({ length: 200 }, (_, seed) => library.generateSudoku({ seed }).puzzle).join("\n")}\n`.repeat(5000);
+  const lines = Array.from({ length: 200 }, (_, seed) => `${library.generateSudoku({ seed }).puzzle}\n`);
+  const file = new Blob([lines.join("").repeat(5000)]);
   const langford = Array.from({ length: 12 }, (_, at) => at + 1).flatMap((gap) =>
     Array.from({ length: 23 - gap }, (_, place) => [`pair ${gap}`, place, place + gap + 1]),
   );
@@ -23,8 +23,7 @@ async function timeJob([entry, job]) {
     connect4: async () => (await library.solveConnect4("4444", options)).score,
     async sudoku() {
       let proper = 0;
-      for await (const { status } of library.solveSudokus(new Blob([file]), options))
-        proper += Number(status === "unique");
+      for await (const { status } of library.solveSudokus(file, options)) proper += Number(status === "unique");
       return proper;
     },
   };
