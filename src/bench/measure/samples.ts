@@ -9,7 +9,7 @@ const STRETCH_MS = 10;
 
 /** What one process gave for a case, in milliseconds a call. */
 export interface Timing {
-  /** The best sample, which is all that release 0.1 kept. */
+  /** The best sample, which is all that release 0.1.0 kept. */
   readonly best: number;
   /** Undefined from a runner of that release. */
   readonly mean: number | undefined;
