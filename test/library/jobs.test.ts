@@ -167,14 +167,15 @@ describe("where threads can't start", () => {
   test.skipIf(process.platform === "win32").each([26, 36])(
     "threads leave the command descriptors for its files, under ulimit -n %i",
     (limit) => {
-      const folder = scratchFolder({ "a.txt": `${P}\n`.repeat(60_000), "b.gz": gzipSync(`${P}\n`) });
+      // A fast machine solves a tenth of these before it asks for a thread.
+      const folder = scratchFolder({ "a.txt": `${P}\n`.repeat(600_000), "b.gz": gzipSync(`${P}\n`) });
       const command = [process.execPath, COMMAND, "sudoku", "solve", "a.txt", "b.gz", "--threads", "4", "-o", "out"];
       const shell = ["-c", `ulimit -n ${limit}; exec "$@"`, "sh", ...command];
       expect(spawnSync("sh", shell, { cwd: folder, encoding: "utf8" })).toMatchObject({
         status: 0,
         stderr: expect.stringContaining("raise ulimit -n"),
       });
-      expect(readFileSync(join(folder, "out"), "utf8") === `${S}\n`.repeat(60_001)).toBe(true);
+      expect(readFileSync(join(folder, "out"), "utf8") === `${S}\n`.repeat(600_001)).toBe(true);
     },
   );
 
