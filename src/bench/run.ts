@@ -15,24 +15,21 @@ import { withPartial } from "./timed-out.js";
  * const { cases } = await runBenchmarks({ suite: "bench/suite.js", quick: true });
  */
 export async function runBenchmarks(options: BenchOptions = {}): Promise<BenchResults> {
-  return runWith(acceptOptions("runBenchmarks", options, BENCH_OPTIONS));
-}
-
-async function runWith(options: BenchOptions): Promise<BenchResults> {
-  checkBenchOptions(options);
-  const contender = new Contender(findTarget(undefined, options.suite), options);
+  const accepted = acceptOptions("runBenchmarks", options, BENCH_OPTIONS);
+  checkBenchOptions(accepted);
+  const contender = new Contender(findTarget(undefined, accepted.suite), accepted);
   let names = new Set<string>();
-  const isTimed = (name: string): boolean => options.time !== false && contender.isSound(name);
+  const isTimed = (name: string): boolean => accepted.time !== false && contender.isSound(name);
 
   async function measure(): Promise<void> {
     await withStarted([contender], async () => {
-      names = selectCases(contender.cases, options);
+      names = selectCases(contender.cases, accepted);
       await checkAll([contender], names);
     });
     await countAll([contender], names);
-    await new Rounds([contender], options.onProgress).fewest(
+    await new Rounds([contender], accepted.onProgress).fewest(
       [...names].filter(isTimed),
-      options.quick ? QUICK : THOROUGH,
+      accepted.quick ? QUICK : THOROUGH,
     );
   }
 

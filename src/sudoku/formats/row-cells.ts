@@ -134,7 +134,8 @@ export function hasPlusForBlanks(text: string, { sizes }: Notation, gridSize: nu
   if (!text.includes("+") || /[.*_?=~\u2500-\u2501-]|\b0\b/.test(text)) return false;
   const words = wordsOf(text.replace(/[,;]/g, " "));
   const width = [words.length, words.join("").length].find((count) => sizes.includes(count));
-  if (width === undefined || width === gridSize) return width !== undefined;
+  if (width === undefined) return false;
+  if (width === gridSize) return true;
   const barred = text.replaceAll("+", "|");
   const framedWidth = spacedCells(barred).length;
   return !sizes.includes(framedWidth) || drawnBoxWidth(barred, framedWidth) === undefined;
